@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { writeTextFile } from '../../electron/engine/formats/text-file.ts';
+import { writeTextFile } from '../../electron/engine/formats/writing/text-file.ts';
 import { scratch } from '../support/cli.ts';
 
 async function written(write) {

@@ -5,7 +5,7 @@ import { formatElapsed, MILLISECOND, parseDuration } from '../../../native-schem
 import { countOf, formatBytes } from '../../../native-schema/units.ts';
 import { DEMO_DEFAULTS, demoSource, MOST_DEMO_ENTITIES, type DemoOptions } from '../../engine/demo/demo-source.ts';
 import type { Output } from '../../engine/formats/output-file.ts';
-import { isTrafficFormat, writeTraffic } from '../../engine/formats/write-traffic.ts';
+import { isTrafficFormat, writeTraffic } from '../../engine/formats/writing/write-traffic.ts';
 import { forceOption, wholeNumber } from '../options.ts';
 import { notice, print, terminalTask } from '../terminal.ts';
 

@@ -18,11 +18,11 @@ import type { Recording } from '../store/recording.ts';
 import type { Task } from '../task.ts';
 import { spokenCalls } from './audio/choose-calls.ts';
 import { planWav } from './audio/write-wav.ts';
-import { openExportSource } from './export-source.ts';
+import { openExportSource } from './writing/export-source.ts';
 import { openAsRecording } from './open-as-recording.ts';
 import { rangeOf } from './open-source.ts';
 import { wiresharkAdvice } from './packets/write-capture.ts';
-import { sliceSource } from './slice.ts';
+import { sliceSource } from './slicing/slice.ts';
 import { readSource } from './source.ts';
 
 /** A longer range is sampled, so that the dialog answers within a second whatever the recording's size. */

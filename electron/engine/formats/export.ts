@@ -2,11 +2,11 @@ import { statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { exportFormatOf, type ExportFormat, type ExportResult } from '../../../native-schema/api/export.ts';
 import type { Progress, Task } from '../task.ts';
-import { openExportSource, openView, type ExportRequest, type Written } from './export-source.ts';
+import { openExportSource, openView, type ExportRequest, type Written } from './writing/export-source.ts';
 import { checkSelection } from './open-source.ts';
 import { checkOutput, type Output } from './output-file.ts';
-import { sliceSource } from './slice.ts';
-import { isTrafficFormat, writeTraffic, type TrafficFormat } from './write-traffic.ts';
+import { sliceSource } from './slicing/slice.ts';
+import { isTrafficFormat, writeTraffic, type TrafficFormat } from './writing/write-traffic.ts';
 
 /** Opening may mean reading the whole input. The writing then gets whatever share of the bar is left. */
 function inTwoPhases(task: Task): [opening: Task, writing: Task] {

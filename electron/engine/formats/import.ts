@@ -15,10 +15,10 @@ import {
 import { checkOutput, type Output } from './output-file.ts';
 import { SURVEY_SHARE } from './reading/foreign-source.ts';
 import { NoDisError } from './reading/survey.ts';
-import { writeWithCauses } from './slice-causes.ts';
-import { sliceSource } from './slice.ts';
+import { writeWithCauses } from './slicing/causes.ts';
+import { sliceSource } from './slicing/slice.ts';
 import type { Source } from './source.ts';
-import { streamRange } from './time-range.ts';
+import { streamRange } from './slicing/time-range.ts';
 
 export interface ImportInput {
   path: string;

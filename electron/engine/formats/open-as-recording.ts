@@ -5,9 +5,9 @@ import { openRecording } from '../store/open.ts';
 import { Recording, type ReadOptions } from '../store/recording.ts';
 import type { Task } from '../task.ts';
 import { openSource, type InputOptions } from './open-source.ts';
-import { writeWithCauses } from './slice-causes.ts';
+import { writeWithCauses } from './slicing/causes.ts';
 import type { Source } from './source.ts';
-import { TemporaryFolder } from './temporary-folder.ts';
+import { TemporaryFolder } from './recordings/temporary-folder.ts';
 
 class TemporaryRecording extends Recording {
   readonly #folder: TemporaryFolder;

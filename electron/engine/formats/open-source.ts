@@ -4,10 +4,10 @@ import { isRecording } from '../store/database.ts';
 import { openRecording } from '../store/open.ts';
 import type { ReadOptions, Recording } from '../store/recording.ts';
 import type { Task } from '../task.ts';
-import { recordingSource } from './recording-source.ts';
-import { causesOutside } from './slice-causes.ts';
+import { recordingSource } from './recordings/recording-source.ts';
+import { causesOutside } from './slicing/causes.ts';
 import type { Cause, Source } from './source.ts';
-import { streamRange } from './time-range.ts';
+import { streamRange } from './slicing/time-range.ts';
 
 export interface InputOptions extends ReadOptions {
   /** In a capture, everything to these UDP ports is taken for DIS. */
@@ -69,7 +69,9 @@ export async function openSource(
   using opened = new DisposableStack();
   const recording = isRecording(path)
     ? opened.use(await openRecording(path, { ...options, ...task }))
-    : await (await import('./gzipped-recording.ts')).openGzippedRecording(path, { ...options, ...task }, opened);
+    : await (
+        await import('./recordings/gzipped-recording.ts')
+      ).openGzippedRecording(path, { ...options, ...task }, opened);
   let range: TimeRange;
   let duration: number;
   let ranged: Source;

@@ -7,9 +7,9 @@ import type { Names } from '../../../../native-schema/dis/names/names.ts';
 import type { Bookmark } from '../../../../native-schema/recording/annotations.ts';
 import { formatUtc, MILLISECOND, SECOND } from '../../../../native-schema/recording/time.ts';
 import { VERSION } from '../../version.ts';
-import { entitiesAlive, EntityReports, isPlaced, type Identity } from '../entity-reports.ts';
+import { entitiesAlive, EntityReports, isPlaced, type Identity } from '../writing/entity-reports.ts';
 import type { Source } from '../source.ts';
-import type { TextFile } from '../text-file.ts';
+import type { TextFile } from '../writing/text-file.ts';
 import { COALITIONS, typeTags } from './object-types.ts';
 
 const [BAR, HASH, NEW_LINE] = Buffer.from('|#\n');

@@ -3,11 +3,11 @@ import { countOf } from '../../../../native-schema/units.ts';
 import { allIncidents } from '../../analysis/incidents/read-incidents.ts';
 import { loadUserNames } from '../../names/user-names.ts';
 import type { Task } from '../../task.ts';
-import { endOf, type View, type Written } from '../export-source.ts';
+import { endOf, type View, type Written } from '../writing/export-source.ts';
 import type { Output } from '../output-file.ts';
-import { recordingSource } from '../recording-source.ts';
+import { recordingSource } from '../recordings/recording-source.ts';
 import { readSource } from '../source.ts';
-import { writeTextFile } from '../text-file.ts';
+import { writeTextFile } from '../writing/text-file.ts';
 import { EVENT_KINDS, FlightRecording } from './flight-recording.ts';
 
 export async function writeAcmi(view: View, output: Output, task: Task): Promise<Written> {

@@ -7,7 +7,7 @@ import { BUILT_IN_NAMES } from '../../../../native-schema/dis/names/names.ts';
 import { formatElapsed, SECOND, type TimeRange } from '../../../../native-schema/recording/time.ts';
 import { countOf } from '../../../../native-schema/units.ts';
 import { checkIn, type Task } from '../../task.ts';
-import { endOf, type View, type Written } from '../export-source.ts';
+import { endOf, type View, type Written } from '../writing/export-source.ts';
 import { writeOutput, type Output } from '../output-file.ts';
 import { chooseCalls } from './choose-calls.ts';
 import { sampleRateOf, SpeechReader } from './speech.ts';

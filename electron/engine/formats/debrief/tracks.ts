@@ -5,7 +5,7 @@ import { readMotion } from '../../../../native-schema/dis/entity-motion.ts';
 import { SECOND, type TimeRange } from '../../../../native-schema/recording/time.ts';
 import { WorldFollower } from '../../analysis/world/world-at.ts';
 import type { Recording } from '../../store/recording.ts';
-import { damageIn, entitiesAlive, identityOf, isPlaced, type Identity } from '../entity-reports.ts';
+import { damageIn, entitiesAlive, identityOf, isPlaced, type Identity } from '../writing/entity-reports.ts';
 
 export interface Track extends Identity {
   places: (Geodetic & { time: number })[];

@@ -5,7 +5,7 @@ import { shiftBatch, type Batch } from '../../../../native-schema/recording/batc
 import { formatUtc, LONGEST_RECORDING, SECOND } from '../../../../native-schema/recording/time.ts';
 import { UNDATED_ORIGIN } from '../reading/foreign-source.ts';
 import type { Source } from '../source.ts';
-import { shiftAnnotations } from '../time-range.ts';
+import { shiftAnnotations } from '../slicing/time-range.ts';
 import { DuplicateFinder } from './duplicates.ts';
 import { Interleaver } from './interleaver.ts';
 

@@ -5,9 +5,9 @@ import { countOf } from '../../../../native-schema/units.ts';
 import { filteredIncidents } from '../../analysis/incidents/filter-incidents.ts';
 import { loadUserNames } from '../../names/user-names.ts';
 import { checkIn, type Task } from '../../task.ts';
-import { endOf, type View, type Written } from '../export-source.ts';
+import { endOf, type View, type Written } from '../writing/export-source.ts';
 import type { Output } from '../output-file.ts';
-import { writeTextFile } from '../text-file.ts';
+import { writeTextFile } from '../writing/text-file.ts';
 import { csvCells, type Cell } from './csv.ts';
 
 const ROWS_PER_CHECK_IN = 2000;

@@ -3,7 +3,7 @@ import { PduCursor } from '../../../../native-schema/dis/framing.ts';
 import type { Task } from '../../task.ts';
 import type { Output } from '../output-file.ts';
 import { readSource, type Source } from '../source.ts';
-import { writeTextFile } from '../text-file.ts';
+import { writeTextFile } from '../writing/text-file.ts';
 
 /** Returns the number of lines. */
 export function writeJsonLines(source: Source, output: Output, task: Task): Promise<number> {

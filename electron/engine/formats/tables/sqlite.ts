@@ -12,7 +12,7 @@ import { formatUtc, SECOND } from '../../../../native-schema/recording/time.ts';
 import { EXERCISE } from '../../analysis/offsets.ts';
 import type { Task } from '../../task.ts';
 import { VERSION } from '../../version.ts';
-import { EntityReports, type Identity } from '../entity-reports.ts';
+import { EntityReports, type Identity } from '../writing/entity-reports.ts';
 import { writeOutput, type Output } from '../output-file.ts';
 import { readSource, type Source } from '../source.ts';
 import { subjectId } from './subject.ts';

@@ -6,10 +6,10 @@ import { TIMESTAMP_OFFSET, timestampSeconds } from '../../../../native-schema/di
 import { formatUtc, SECOND } from '../../../../native-schema/recording/time.ts';
 import { EXERCISE } from '../../analysis/offsets.ts';
 import type { Task } from '../../task.ts';
-import { EntityReports } from '../entity-reports.ts';
+import { EntityReports } from '../writing/entity-reports.ts';
 import type { Output } from '../output-file.ts';
 import { readSource, type Source } from '../source.ts';
-import { writeTextFile, type TextFile } from '../text-file.ts';
+import { writeTextFile, type TextFile } from '../writing/text-file.ts';
 import { csvCells } from './csv.ts';
 import { subjectId } from './subject.ts';
 

@@ -1,14 +1,14 @@
-import type { Annotations, Loss } from '../../../native-schema/recording/annotations.ts';
-import type { Batch } from '../../../native-schema/recording/batch.ts';
-import type { TimeRange } from '../../../native-schema/recording/time.ts';
-import { readAnnotations } from '../store/annotations.ts';
-import type { Recording } from '../store/recording.ts';
-import type { Source } from './source.ts';
-import { annotationsWithin } from './time-range.ts';
+import type { Annotations, Loss } from '../../../../native-schema/recording/annotations.ts';
+import type { Batch } from '../../../../native-schema/recording/batch.ts';
+import type { TimeRange } from '../../../../native-schema/recording/time.ts';
+import { readAnnotations } from '../../store/annotations.ts';
+import type { Recording } from '../../store/recording.ts';
+import type { Source } from '../source.ts';
+import { annotationsWithin } from '../slicing/time-range.ts';
 
 async function stateBefore(recording: Recording, time: number): Promise<Batch> {
   if (time <= 0) return recording.startingState();
-  const { worldBefore } = await import('../analysis/world/world-at.ts');
+  const { worldBefore } = await import('../../analysis/world/world-at.ts');
   return worldBefore(recording, time).stateAt(time);
 }
 

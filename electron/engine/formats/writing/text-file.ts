@@ -1,5 +1,5 @@
 import { closeSync, openSync, writeFileSync } from 'node:fs';
-import { writeOutput, type Output } from './output-file.ts';
+import { writeOutput, type Output } from '../output-file.ts';
 
 const BUFFER_BYTES = 1 << 20;
 /** Room for any number that `decimal` writes digit by digit. */

@@ -1,15 +1,15 @@
 // What an export is made from, once everything that it must leave out has gone.
-import { formatTakes, type ExportFormat, type ExportOptions } from '../../../native-schema/api/export.ts';
-import { carriesSound } from '../../../native-schema/dis/audio/signal.ts';
-import { NO_ANNOTATIONS, type Annotations } from '../../../native-schema/recording/annotations.ts';
-import type { Batch } from '../../../native-schema/recording/batch.ts';
-import type { TimeRange } from '../../../native-schema/recording/time.ts';
-import { selectPdus } from '../analysis/filtering/selection.ts';
-import type { Recording } from '../store/recording.ts';
-import type { Task } from '../task.ts';
-import { openAsRecording, recordTemporarily } from './open-as-recording.ts';
-import { checkStart, openSource, rangeOf, type InputOptions, type OpenSource, type Selection } from './open-source.ts';
-import { sliceSource } from './slice.ts';
+import { formatTakes, type ExportFormat, type ExportOptions } from '../../../../native-schema/api/export.ts';
+import { carriesSound } from '../../../../native-schema/dis/audio/signal.ts';
+import { NO_ANNOTATIONS, type Annotations } from '../../../../native-schema/recording/annotations.ts';
+import type { Batch } from '../../../../native-schema/recording/batch.ts';
+import type { TimeRange } from '../../../../native-schema/recording/time.ts';
+import { selectPdus } from '../../analysis/filtering/selection.ts';
+import type { Recording } from '../../store/recording.ts';
+import type { Task } from '../../task.ts';
+import { openAsRecording, recordTemporarily } from '../open-as-recording.ts';
+import { checkStart, openSource, rangeOf, type InputOptions, type OpenSource, type Selection } from '../open-source.ts';
+import { sliceSource } from '../slicing/slice.ts';
 
 export type ExportRequest = ExportOptions & InputOptions & Selection;
 

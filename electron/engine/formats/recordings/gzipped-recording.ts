@@ -1,11 +1,11 @@
 import { stat, truncate, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { APPLICATION_ID } from '../../../native-schema/recording/schema.ts';
-import { fileError } from '../errors.ts';
-import { openRecording } from '../store/open.ts';
-import type { ReadOptions, Recording } from '../store/recording.ts';
-import type { Task } from '../task.ts';
-import { FileBytes } from './reading/file-bytes.ts';
+import { APPLICATION_ID } from '../../../../native-schema/recording/schema.ts';
+import { fileError } from '../../errors.ts';
+import { openRecording } from '../../store/open.ts';
+import type { ReadOptions, Recording } from '../../store/recording.ts';
+import type { Task } from '../../task.ts';
+import { FileBytes } from '../reading/file-bytes.ts';
 import { TemporaryFolder } from './temporary-folder.ts';
 
 /** Where SQLite's file header has it. */

@@ -1,10 +1,10 @@
-import type { ExportFormat, ExportOptions } from '../../../native-schema/api/export.ts';
-import { countOf } from '../../../native-schema/units.ts';
-import type { Task } from '../task.ts';
+import type { ExportFormat, ExportOptions } from '../../../../native-schema/api/export.ts';
+import { countOf } from '../../../../native-schema/units.ts';
+import type { Task } from '../../task.ts';
 import type { Written } from './export-source.ts';
-import type { Output } from './output-file.ts';
-import { writeWithCauses } from './slice-causes.ts';
-import type { Source } from './source.ts';
+import type { Output } from '../output-file.ts';
+import { writeWithCauses } from '../slicing/causes.ts';
+import type { Source } from '../source.ts';
 
 const TRAFFIC_FORMATS = ['hotwash', 'pcap', 'pcapng', 'csv', 'jsonl', 'sqlite'] as const;
 export type TrafficFormat = (typeof TRAFFIC_FORMATS)[number];
@@ -27,21 +27,21 @@ export async function writeTraffic(
       return { summary: countOf((await writeWithCauses(source, output, task)).datagrams, 'datagram') };
     case 'pcap':
     case 'pcapng': {
-      const { writePcap, writePcapng } = await import('./packets/write-capture.ts');
+      const { writePcap, writePcapng } = await import('../packets/write-capture.ts');
       const { packets, advice } = await (format === 'pcap' ? writePcap : writePcapng)(source, output, options, task);
       return { summary: countOf(packets, 'packet'), notices: advice };
     }
     case 'csv': {
-      const { writePdusCsv, writeTracksCsv } = await import('./tables/traffic-csv.ts');
+      const { writePdusCsv, writeTracksCsv } = await import('../tables/traffic-csv.ts');
       const rows = await (options.table === 'tracks' ? writeTracksCsv : writePdusCsv)(source, output, task);
       return { summary: countOf(rows, 'row') };
     }
     case 'jsonl': {
-      const { writeJsonLines } = await import('./tables/json-lines.ts');
+      const { writeJsonLines } = await import('../tables/json-lines.ts');
       return { summary: countOf(await writeJsonLines(source, output, task), 'line') };
     }
     case 'sqlite': {
-      const { writeSqlite } = await import('./tables/sqlite.ts');
+      const { writeSqlite } = await import('../tables/sqlite.ts');
       return { summary: countOf(await writeSqlite(source, output, task), 'row of PDUs', 'rows of PDUs') };
     }
   }

@@ -1,8 +1,8 @@
-import type { Annotations } from '../../../native-schema/recording/annotations.ts';
-import { indexAtTime, sliceBatch, sliceBatchByTime, type Batch } from '../../../native-schema/recording/batch.ts';
-import type { TimeRange } from '../../../native-schema/recording/time.ts';
-import type { Task } from '../task.ts';
-import { readSource, type Source } from './source.ts';
+import type { Annotations } from '../../../../native-schema/recording/annotations.ts';
+import { indexAtTime, sliceBatch, sliceBatchByTime, type Batch } from '../../../../native-schema/recording/batch.ts';
+import type { TimeRange } from '../../../../native-schema/recording/time.ts';
+import type { Task } from '../../task.ts';
+import { readSource, type Source } from '../source.ts';
 
 /** The annotations that fall in a range, with those that cross its ends clipped. */
 export function annotationsWithin(all: Annotations, { from, until }: TimeRange): Annotations {
@@ -36,7 +36,7 @@ export async function streamRange(source: Source, range: TimeRange, task: Task):
   let { startingState } = source;
   let next = await reader.next();
   if (range.from > 0) {
-    const { World } = await import('../analysis/world/world.ts');
+    const { World } = await import('../../analysis/world/world.ts');
     const world = new World(startingState);
     for (; !next.done; next = await reader.next()) {
       const before = indexAtTime(next.value, range.from);

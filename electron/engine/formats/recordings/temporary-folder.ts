@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { fileError } from '../errors.ts';
+import { fileError } from '../../errors.ts';
 
 /** A private folder that goes when it is disposed of, or when the process ends first. */
 export class TemporaryFolder implements Disposable {

@@ -1,10 +1,10 @@
 // A slice finds its incidents in its own traffic, which lacks the shot behind a kill in its first moments.
-import type { TimeRange } from '../../../native-schema/recording/time.ts';
-import { openDatabase } from '../store/database.ts';
-import type { Extent, Recording } from '../store/recording.ts';
-import type { Task } from '../task.ts';
-import { writeOutput, type Output } from './output-file.ts';
-import type { Cause, Source } from './source.ts';
+import type { TimeRange } from '../../../../native-schema/recording/time.ts';
+import { openDatabase } from '../../store/database.ts';
+import type { Extent, Recording } from '../../store/recording.ts';
+import type { Task } from '../../task.ts';
+import { writeOutput, type Output } from '../output-file.ts';
+import type { Cause, Source } from '../source.ts';
 
 // A harm with a shooter and no shot was itself handed down from a larger recording.
 const OUTSIDE_CAUSES = `
@@ -36,7 +36,7 @@ export async function causesOutside(
   if (filter.trim() === '') return causes;
   const fired = causes.flatMap((cause) => cause.fired ?? []).sort((a, b) => a - b);
   if (fired.length === 0) return [];
-  const { matchingIds } = await import('../analysis/incidents/filter-incidents.ts');
+  const { matchingIds } = await import('../../analysis/incidents/filter-incidents.ts');
   const shots = { from: fired[0], until: fired[fired.length - 1] + 1 };
   const matching = await matchingIds(recording, shots, filter, { signal: task.signal });
   return causes.filter(({ shot }) => shot !== null && matching.has(shot));
@@ -44,7 +44,7 @@ export async function causesOutside(
 
 /** Writes a recording whose damage and kills keep the causes that its source knows. */
 export async function writeWithCauses(source: Source, output: Output, task: Task): Promise<Extent> {
-  const { writeRecording } = await import('../store/write-recording.ts');
+  const { writeRecording } = await import('../../store/write-recording.ts');
   const causes = (await source.causes?.()) ?? [];
   if (causes.length === 0) return writeRecording(source, output, task);
   return writeOutput(output, async (path) => {
