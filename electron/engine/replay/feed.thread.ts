@@ -7,10 +7,10 @@ import { openRecording } from '../store/open.ts';
 import type { DamagedChunk, Recording } from '../store/recording.ts';
 import type { Progress } from '../task.ts';
 import { serveParent } from '../threads/parent.ts';
-import { serveFeed } from './feed-port.ts';
-import { RecordingReader } from './recording-reader.ts';
-import { startingClock } from './starting-clock.ts';
-import { surveyRecording, type Survey } from './survey.ts';
+import { serveFeed } from './feed/port.ts';
+import { RecordingReader } from './feed/recording-reader.ts';
+import { startingClock } from './planning/starting-clock.ts';
+import { surveyRecording, type Survey } from './planning/survey.ts';
 
 /** The chunks between a checkpoint and the playhead, for scrubbing, reverse and short loops. */
 const CACHE_BYTES = 24 * 2 ** 20;

@@ -7,7 +7,7 @@ import { addressToNumber, formatEndpoint, numberToAddress, type Endpoint } from 
 import type { Arrival } from '../net/arrival.ts';
 import { isOnSubnet, listInterfaces } from '../net/interfaces.ts';
 import { openListener, type Listener } from '../net/listener.ts';
-import { dropOwnTraffic } from '../net/sender-echo.ts';
+import { dropOwnTraffic } from '../net/sending/echo.ts';
 import { serveParent } from '../threads/parent.ts';
 
 const EXERCISE = headerOffset('exerciseId');

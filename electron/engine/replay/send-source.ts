@@ -5,9 +5,9 @@ import { EMPTY_BATCH } from '../../../native-schema/recording/batch.ts';
 import { ALL_TIME } from '../../../native-schema/recording/time.ts';
 import { readSource, type Source } from '../formats/source.ts';
 import type { Task } from '../task.ts';
-import { serveFeed } from './feed-port.ts';
-import type { Landing, Parcel } from './feed.ts';
-import { planSending } from './plan.ts';
+import { serveFeed } from './feed/port.ts';
+import type { Landing, Parcel } from './feed/feed.ts';
+import { planSending } from './planning/plan.ts';
 import { Transmission } from './transmission.ts';
 
 export type Destination = Pick<TransmitOptions, 'to' | 'interface' | 'ttl' | 'speed'> & {

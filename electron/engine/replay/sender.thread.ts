@@ -4,13 +4,13 @@ import type * as Koffi from 'koffi';
 import type { ClockCommand } from '../../../native-schema/api/transmit.ts';
 import { codeOf, messageOf } from '../errors.ts';
 import { formatEndpoint } from '../net/addresses.ts';
-import { Sender } from '../net/sender.ts';
+import { Sender } from '../net/sending/sender.ts';
 import { serveParent } from '../threads/parent.ts';
 import { takePrecedence } from '../threads/priority.ts';
-import { PortFeed } from './feed-port.ts';
-import { describeRefusal } from './refusals.ts';
-import { Router } from './router.ts';
-import { SendingLoop, type SenderReport, type SenderSetup } from './sending-loop.ts';
+import { PortFeed } from './feed/port.ts';
+import { describeRefusal } from './sending/refusals.ts';
+import { Router } from './playing/router.ts';
+import { SendingLoop, type SenderReport, type SenderSetup } from './sending/sending-loop.ts';
 
 export interface SenderParent {
   onReport(report: SenderReport): void;

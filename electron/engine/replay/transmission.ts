@@ -5,10 +5,10 @@ import { PduFilter } from '../analysis/filtering/pdu-filter.ts';
 import { messageOf } from '../errors.ts';
 import { startThread, type Remote, type Thread } from '../threads/thread.ts';
 import { LiveGuard } from './guard.ts';
-import { isShared } from './plan.ts';
+import { isShared } from './planning/plan.ts';
 import type { SenderParent, SenderThread } from './sender.thread.ts';
-import type { SenderReport, SenderSetup } from './sending-loop.ts';
-import type { Survey } from './survey.ts';
+import type { SenderReport, SenderSetup } from './sending/sending-loop.ts';
+import type { Survey } from './planning/survey.ts';
 
 export type StatusHandler = (status: TransmitStatus) => unknown;
 

@@ -9,7 +9,7 @@ import { describeDamage } from '../store/damage.ts';
 import type { Task } from '../task.ts';
 import { startThread } from '../threads/thread.ts';
 import type { FeedData, FeedParent, FeedThread } from './feed.thread.ts';
-import { planSending, sendsAsRecorded } from './plan.ts';
+import { planSending, sendsAsRecorded } from './planning/plan.ts';
 import { Transmission, type StatusHandler } from './transmission.ts';
 
 /** A replay onto the network. While it runs, its clock is the master. Commands after it has ended do nothing. */

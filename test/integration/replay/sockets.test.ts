@@ -4,7 +4,7 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { loadLibc } from '../../../electron/engine/net/libc.ts';
-import { Sender } from '../../../electron/engine/net/sender.ts';
+import { Sender } from '../../../electron/engine/net/sending/sender.ts';
 import { sendSource } from '../../../electron/engine/replay/send-source.ts';
 import { startTransmitter } from '../../../electron/engine/replay/transmitter.ts';
 import { viewOf } from '../../../native-schema/recording/batch.ts';

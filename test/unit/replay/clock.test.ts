@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { ReplayClock } from '../../../electron/engine/replay/clock.ts';
-import { Sleeper } from '../../../electron/engine/replay/sleeper.ts';
+import { Sleeper } from '../../../electron/engine/replay/sending/sleeper.ts';
 import { parseDscp, parseRoute, parseSiteMapping, parseSpeed } from '../../../native-schema/api/transmit-text.ts';
 import { shiftSpeed } from '../../../native-schema/api/transmit.ts';
 import { MILLISECOND } from '../../../native-schema/recording/time.ts';

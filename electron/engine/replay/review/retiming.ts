@@ -11,7 +11,7 @@ import {
   TIMESTAMP_OFFSET,
 } from '../../../../native-schema/dis/timestamp.ts';
 import { HOUR, MILLISECOND, SECOND } from '../../../../native-schema/recording/time.ts';
-import type { Moment } from '../mode.ts';
+import type { Moment } from '../playing/mode.ts';
 
 const TYPE = headerOffset('pduType');
 const APPEARANCE = fieldOffset('EntityState', 'appearance');

@@ -5,11 +5,11 @@ import {
   type ClockState,
   type TransmitSettings,
   type TransmitStatus,
-} from '../../../native-schema/api/transmit.ts';
-import { EMPTY_BATCH, type Batch } from '../../../native-schema/recording/batch.ts';
-import { MILLISECOND, SECOND } from '../../../native-schema/recording/time.ts';
-import { ReplayClock, type Now } from './clock.ts';
-import type { Cue, Feed, Parcel } from './feed.ts';
+} from '../../../../native-schema/api/transmit.ts';
+import { EMPTY_BATCH, type Batch } from '../../../../native-schema/recording/batch.ts';
+import { MILLISECOND, SECOND } from '../../../../native-schema/recording/time.ts';
+import { ReplayClock, type Now } from '../clock.ts';
+import type { Cue, Feed, Parcel } from '../feed/feed.ts';
 import type { Mode, Moment } from './mode.ts';
 
 /** Commands are heard between runs, so a run is short. */

@@ -1,6 +1,6 @@
-import type { ClockState, TransmitSettings } from '../../../native-schema/api/transmit.ts';
-import { formatElapsed } from '../../../native-schema/recording/time.ts';
-import type { Bounds } from './recording-reader.ts';
+import type { ClockState, TransmitSettings } from '../../../../native-schema/api/transmit.ts';
+import { formatElapsed } from '../../../../native-schema/recording/time.ts';
+import type { Bounds } from '../feed/recording-reader.ts';
 
 /** Throws if a replay that is to end by itself would have nothing to send. */
 export function startingClock(settings: TransmitSettings, { extent, duration, growing }: Bounds): ClockState {

@@ -1,8 +1,8 @@
 import { createSocket, type Socket } from 'node:dgram';
 import { once } from 'node:events';
 import { setImmediate } from 'node:timers/promises';
-import { codeOf } from '../errors.ts';
-import type { Outbox } from './sender-outbox.ts';
+import { codeOf } from '../../errors.ts';
+import type { Outbox } from './outbox.ts';
 import type { RefusalHandler, SendingSocket, SocketPlan } from './sender.ts';
 
 /** macOS refuses a datagram that is larger than the send buffer, which starts at 9 KiB. */

@@ -1,11 +1,11 @@
-import type { Timeouts } from '../../../native-schema/api/analysis.ts';
-import { EMPTY_BATCH } from '../../../native-schema/recording/batch.ts';
-import { MILLISECOND, SECOND } from '../../../native-schema/recording/time.ts';
-import { PduFilter } from '../analysis/filtering/pdu-filter.ts';
-import { WorldFollower } from '../analysis/world/world-at.ts';
-import { isBeingRecorded } from '../store/lock.ts';
-import type { Extent, Recording } from '../store/recording.ts';
-import type { Reader } from './feed-port.ts';
+import type { Timeouts } from '../../../../native-schema/api/analysis.ts';
+import { EMPTY_BATCH } from '../../../../native-schema/recording/batch.ts';
+import { MILLISECOND, SECOND } from '../../../../native-schema/recording/time.ts';
+import { PduFilter } from '../../analysis/filtering/pdu-filter.ts';
+import { WorldFollower } from '../../analysis/world/world-at.ts';
+import { isBeingRecorded } from '../../store/lock.ts';
+import type { Extent, Recording } from '../../store/recording.ts';
+import type { Reader } from './port.ts';
 import type { Cue, Landing, Parcel } from './feed.ts';
 
 /** A recorder commits four times a second, so what is older than this and not in the file never happened. */

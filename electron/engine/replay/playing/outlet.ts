@@ -1,8 +1,8 @@
-import { headerOffset } from '../../../native-schema/dis/codec/offsets.ts';
-import { startsPdu } from '../../../native-schema/dis/framing.ts';
-import { familyOf } from '../../../native-schema/dis/pdu-types.ts';
-import type { Flow } from '../../../native-schema/recording/batch.ts';
-import type { Outbox } from '../net/sender-outbox.ts';
+import { headerOffset } from '../../../../native-schema/dis/codec/offsets.ts';
+import { startsPdu } from '../../../../native-schema/dis/framing.ts';
+import { familyOf } from '../../../../native-schema/dis/pdu-types.ts';
+import type { Flow } from '../../../../native-schema/recording/batch.ts';
+import type { Outbox } from '../../net/sending/outbox.ts';
 import type { Remapping } from './remapping.ts';
 import type { Router } from './router.ts';
 

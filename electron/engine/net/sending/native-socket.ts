@@ -1,4 +1,4 @@
-import { addressToNumber } from './addresses.ts';
+import { addressToNumber } from '../addresses.ts';
 import {
   AF_INET,
   IPPROTO_IP,
@@ -11,8 +11,8 @@ import {
   SOL_SOCKET,
   VECTOR,
   type Libc,
-} from './libc.ts';
-import { OUTBOX_DATAGRAMS, type Outbox } from './sender-outbox.ts';
+} from '../libc.ts';
+import { OUTBOX_DATAGRAMS, type Outbox } from './outbox.ts';
 import type { RefusalHandler, SendingSocket, SocketPlan } from './sender.ts';
 
 const SO_BROADCAST = 6;

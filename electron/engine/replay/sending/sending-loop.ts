@@ -1,18 +1,18 @@
 import { setImmediate } from 'node:timers/promises';
-import type { ClockState, TransmitSettings, TransmitStatus } from '../../../native-schema/api/transmit.ts';
-import { MILLISECOND, SECOND } from '../../../native-schema/recording/time.ts';
-import { formatEndpoint } from '../net/addresses.ts';
-import type { Sender } from '../net/sender.ts';
-import { monotonicNow } from './clock.ts';
-import { ExactMode } from './exact.ts';
-import type { Feed } from './feed.ts';
-import { Outlet } from './outlet.ts';
-import type { SendPlan } from './plan.ts';
-import { Player } from './player.ts';
+import type { ClockState, TransmitSettings, TransmitStatus } from '../../../../native-schema/api/transmit.ts';
+import { MILLISECOND, SECOND } from '../../../../native-schema/recording/time.ts';
+import { formatEndpoint } from '../../net/addresses.ts';
+import type { Sender } from '../../net/sending/sender.ts';
+import { monotonicNow } from '../clock.ts';
+import { ExactMode } from '../playing/exact.ts';
+import type { Feed } from '../feed/feed.ts';
+import { Outlet } from '../playing/outlet.ts';
+import type { SendPlan } from '../planning/plan.ts';
+import { Player } from '../playing/player.ts';
 import { describeRefusal } from './refusals.ts';
-import { Remapping } from './remapping.ts';
-import { ReviewMode } from './review/review.ts';
-import type { Router } from './router.ts';
+import { Remapping } from '../playing/remapping.ts';
+import { ReviewMode } from '../review/review.ts';
+import type { Router } from '../playing/router.ts';
 import { blockFor, Sleeper } from './sleeper.ts';
 
 /** How often the event loop turns to take commands, and a late feed is asked again. */

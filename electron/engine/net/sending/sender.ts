@@ -1,8 +1,8 @@
-import type { Endpoint } from './addresses.ts';
-import { loadLibc } from './libc.ts';
-import { DgramSocket } from './sender-dgram.ts';
-import { NativeSendingSocket } from './sender-native.ts';
-import { Outbox } from './sender-outbox.ts';
+import type { Endpoint } from '../addresses.ts';
+import { loadLibc } from '../libc.ts';
+import { DgramSocket } from './dgram-socket.ts';
+import { NativeSendingSocket } from './native-socket.ts';
+import { Outbox } from './outbox.ts';
 
 export interface Target extends Endpoint {
   dscp: number;

@@ -1,4 +1,4 @@
-import { loadLibc, SOL_SOCKET } from './libc.ts';
+import { loadLibc, SOL_SOCKET } from '../libc.ts';
 
 const SO_ATTACH_FILTER = 26;
 

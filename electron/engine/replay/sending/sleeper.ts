@@ -1,5 +1,5 @@
-import { MILLISECOND, SECOND } from '../../../native-schema/recording/time.ts';
-import type { Now } from './clock.ts';
+import { MILLISECOND, SECOND } from '../../../../native-schema/recording/time.ts';
+import type { Now } from '../clock.ts';
 
 /** One tick of the coarsest timer, Windows' default. Anything longer is a busy machine, which spinning makes worse. */
 const LONGEST_SPIN = 16 * MILLISECOND;

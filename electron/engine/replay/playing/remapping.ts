@@ -1,7 +1,7 @@
-import type { TransmitSettings } from '../../../native-schema/api/transmit.ts';
-import { headerOffset } from '../../../native-schema/dis/codec/offsets.ts';
-import type { PduSpan } from '../../../native-schema/dis/codec/primitives.ts';
-import { FieldWalker, type VisitField } from '../../../native-schema/dis/codec/walk.ts';
+import type { TransmitSettings } from '../../../../native-schema/api/transmit.ts';
+import { headerOffset } from '../../../../native-schema/dis/codec/offsets.ts';
+import type { PduSpan } from '../../../../native-schema/dis/codec/primitives.ts';
+import { FieldWalker, type VisitField } from '../../../../native-schema/dis/codec/walk.ts';
 
 const EXERCISE = headerOffset('exerciseId');
 const STARTS_WITH_SITE: unknown[] = ['entityId', 'eventId', 'objectId', 'site'];
