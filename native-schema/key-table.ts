@@ -1,6 +1,6 @@
 import { grown } from './grown.ts';
 
-const FIRST_CAPACITY = 256;
+const LEAST_CAPACITY = 256;
 /** Three words of key, and the index plus one. */
 const CELL = 4;
 
@@ -10,9 +10,16 @@ export class KeyTable {
   extent = 0;
   size = 0;
   /** The three words of each index. */
-  keys = new Int32Array(3 * FIRST_CAPACITY);
-  #cells = new Int32Array(2 * CELL * FIRST_CAPACITY);
-  #free: number[] = [];
+  keys: Int32Array;
+  #cells: Int32Array;
+  readonly #free: number[] = [];
+
+  /** It grows as needed; `expected` only saves it the first steps. */
+  constructor(expected = 0) {
+    const capacity = 2 ** Math.ceil(Math.log2(Math.max(LEAST_CAPACITY, expected)));
+    this.keys = new Int32Array(3 * capacity);
+    this.#cells = new Int32Array(2 * CELL * capacity);
+  }
 
   /** The key's index, or -1. */
   find(a: number, b: number, c: number): number {

@@ -1,5 +1,6 @@
+import { copyBytes } from '../copy-bytes.ts';
 import { grown } from '../grown.ts';
-import { flowKey, type Batch, type Flow } from './batch.ts';
+import { EMPTY_BATCH, flowAt, flowKey, viewOf, type Batch, type Flow } from './batch.ts';
 
 const FIRST_DATAGRAMS = 64;
 const FIRST_BYTES = 16_384;
@@ -10,6 +11,7 @@ export class BatchBuilder {
   byteLength = 0;
   /** Replaced as the builder grows, so read it after `reserve`. */
   bytes = new Uint8Array(FIRST_BYTES);
+  #view = viewOf(this.bytes);
   #offsets = new Uint32Array(FIRST_DATAGRAMS);
   #lengths = new Uint16Array(FIRST_DATAGRAMS);
   #times = new Float64Array(FIRST_DATAGRAMS);
@@ -17,11 +19,14 @@ export class BatchBuilder {
   #flows: Flow[] = [];
   readonly #indexByFlow = new Map<Flow, number>();
   readonly #indexByKey = new Map<string, number>();
+  /** What `addFrom` last copied from. */
+  #sourceBytes = EMPTY_BATCH.bytes;
+  #source = viewOf(this.#sourceBytes);
 
   /** Adds a datagram of zeros for the caller to fill in, and returns its offset in `bytes`. Reuse `flow` objects. */
   reserve(length: number, time: number, flow: Flow): number {
     const offset = this.byteLength;
-    if (offset + length > this.bytes.length) this.bytes = grown(this.bytes, 2 * (offset + length));
+    if (offset + length > this.bytes.length) this.#use(grown(this.bytes, 2 * (offset + length)));
     if (this.count === this.#offsets.length) {
       this.#offsets = grown(this.#offsets, 2 * this.count);
       this.#lengths = grown(this.#lengths, 2 * this.count);
@@ -45,9 +50,14 @@ export class BatchBuilder {
   }
 
   addFrom(batch: Batch, index: number, time: number = batch.times[index]): number {
-    const start = batch.offsets[index];
-    const datagram = batch.bytes.subarray(start, start + batch.lengths[index]);
-    return this.add(datagram, time, batch.flows[batch.flowIndexes[index]]);
+    if (batch.bytes !== this.#sourceBytes) this.#source = viewOf((this.#sourceBytes = batch.bytes));
+    return this.addBytes(this.#source, batch.offsets[index], batch.lengths[index], time, flowAt(batch, index));
+  }
+
+  addBytes(from: DataView, start: number, length: number, time: number, flow: Flow): number {
+    const offset = this.reserve(length, time, flow);
+    copyBytes(from, start, length, this.#view, offset);
+    return offset;
   }
 
   /** What has been added so far. Later additions do not show in it. */
@@ -67,7 +77,7 @@ export class BatchBuilder {
   take(): Batch {
     const batch = this.peek();
     const datagrams = Math.max(FIRST_DATAGRAMS, this.count);
-    this.bytes = new Uint8Array(Math.max(FIRST_BYTES, Math.ceil(1.1 * this.byteLength)));
+    this.#use(new Uint8Array(Math.max(FIRST_BYTES, Math.ceil(1.1 * this.byteLength))));
     this.#offsets = new Uint32Array(datagrams);
     this.#lengths = new Uint16Array(datagrams);
     this.#times = new Float64Array(datagrams);
@@ -77,6 +87,10 @@ export class BatchBuilder {
     this.#indexByKey.clear();
     this.count = this.byteLength = 0;
     return batch;
+  }
+
+  #use(bytes: Uint8Array<ArrayBuffer>): void {
+    this.#view = viewOf((this.bytes = bytes));
   }
 
   #learn(flow: Flow): number {

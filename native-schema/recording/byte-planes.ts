@@ -1,35 +1,53 @@
 // A table of rows, each a whole number of 32-bit words, turned so that byte k of every row lies together in "plane" k.
 // Rows are turned four at a time; the last zero to three rows follow the planes as they are.
+// Here and in row-deltas.ts, `| 0` spares the compiled loop its tests for overflow, which took a third of its time.
 
 /** Groups of four rows that are turned together, few enough to stay in the processor's cache. */
 const TILE_QUADS = 64;
 
+/** A way through one side of the turn: to the first word of a quad, between its four words, and on to the next quad. */
+interface Path {
+  words: Int32Array;
+  at: number;
+  within: number;
+  onward: number;
+}
+
+/** Transposes 4 x 4 bytes at a time, which is its own inverse. */
+function turnQuads(source: Path, target: Path, quads: number): void {
+  const { words: from, within: readStep, onward: readOnward } = source;
+  const { words: to, within: writeStep, onward: writeOnward } = target;
+  for (let quad = 0, read = source.at, write = target.at; quad < quads; quad++) {
+    let at = read;
+    const a = from[at];
+    const b = from[(at = (at + readStep) | 0)];
+    const c = from[(at = (at + readStep) | 0)];
+    const d = from[(at + readStep) | 0];
+    const swapAB = ((a >>> 8) ^ b) & 0x00ff00ff;
+    const swapCD = ((c >>> 8) ^ d) & 0x00ff00ff;
+    const evenAB = a ^ (swapAB << 8);
+    const evenCD = c ^ (swapCD << 8);
+    const oddAB = b ^ swapAB;
+    const oddCD = d ^ swapCD;
+    to[(at = write)] = (evenAB & 0xffff) | (evenCD << 16);
+    to[(at = (at + writeStep) | 0)] = (oddAB & 0xffff) | (oddCD << 16);
+    to[(at = (at + writeStep) | 0)] = (evenAB >>> 16) | (evenCD & ~0xffff);
+    to[(at + writeStep) | 0] = (oddAB >>> 16) | (oddCD & ~0xffff);
+    read = (read + readOnward) | 0;
+    write = (write + writeOnward) | 0;
+  }
+}
+
 function turn(from: Int32Array, to: Int32Array, width: number, intoPlanes: boolean): void {
-  const quads = Math.floor(from.length / width / 4);
-  const readStep = intoPlanes ? width : quads;
-  const writeStep = intoPlanes ? quads : width;
+  const quads = (from.length / width) >>> 2;
+  const source = { words: from, at: 0, within: intoPlanes ? width : quads, onward: intoPlanes ? 4 * width : 1 };
+  const target = { words: to, at: 0, within: intoPlanes ? quads : width, onward: intoPlanes ? 1 : 4 * width };
+  const [rows, planes] = intoPlanes ? [source, target] : [target, source];
   for (let tile = 0; tile < quads; tile += TILE_QUADS) {
-    const tileEnd = Math.min(quads, tile + TILE_QUADS);
     for (let word = 0; word < width; word++) {
-      for (let quad = tile; quad < tileEnd; quad++) {
-        const inRows = 4 * quad * width + word;
-        const inPlanes = 4 * word * quads + quad;
-        const read = intoPlanes ? inRows : inPlanes;
-        const write = intoPlanes ? inPlanes : inRows;
-        const a = from[read];
-        const b = from[read + readStep];
-        const c = from[read + 2 * readStep];
-        const d = from[read + 3 * readStep];
-        // Transposes the 4 x 4 bytes, which is its own inverse.
-        const evenAB = (a & 0x00ff00ff) | ((b & 0x00ff00ff) << 8);
-        const oddAB = ((a >>> 8) & 0x00ff00ff) | (b & ~0x00ff00ff);
-        const evenCD = (c & 0x00ff00ff) | ((d & 0x00ff00ff) << 8);
-        const oddCD = ((c >>> 8) & 0x00ff00ff) | (d & ~0x00ff00ff);
-        to[write] = (evenAB & 0xffff) | (evenCD << 16);
-        to[write + writeStep] = (oddAB & 0xffff) | (oddCD << 16);
-        to[write + 2 * writeStep] = (evenAB >>> 16) | (evenCD & ~0xffff);
-        to[write + 3 * writeStep] = (oddAB >>> 16) | (oddCD & ~0xffff);
-      }
+      rows.at = 4 * tile * width + word;
+      planes.at = 4 * word * quads + tile;
+      turnQuads(source, target, Math.min(TILE_QUADS, quads - tile));
     }
   }
   to.set(from.subarray(4 * quads * width), 4 * quads * width);

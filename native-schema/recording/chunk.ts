@@ -1,8 +1,9 @@
 // Arranges a batch so that it compresses well. FORMAT.md specifies the result.
-import { release } from '../release.ts';
+import { copyBytes } from '../copy-bytes.ts';
 import { viewOf, type Batch, type Flow } from './batch.ts';
 import { planesToRows, rowsToPlanes } from './byte-planes.ts';
 import { deltasToRows, rowsToDeltas, shiftTimestamps } from './row-deltas.ts';
+import { SEAL_AT_BYTES } from './schema.ts';
 import { findStreams, type Streams } from './streams.ts';
 
 /** The counts of datagrams and streams, and the length of the flows' text. */
@@ -18,6 +19,14 @@ interface Table {
   width: number;
   start: number;
   end: number;
+}
+
+/** Kept from one chunk to the next, since fresh memory costs as much as the work done in it. */
+let keptRoom: Int32Array | undefined;
+
+function roomForDeltas(words: number): Int32Array {
+  keptRoom ??= new Int32Array(wordsFor(SEAL_AT_BYTES));
+  return words <= keptRoom.length ? keptRoom.subarray(0, words) : new Int32Array(words);
 }
 
 function wordsFor(bytes: number): number {
@@ -88,14 +97,10 @@ function encodeIndex({ count, times }: Batch, members: Uint32Array): Int32Array 
   return index;
 }
 
-function copyToRows(batch: Batch, offsets: Uint32Array, rows: Int32Array): void {
+function copyToRows(batch: Batch, offsets: Uint32Array, rows: DataView): void {
   const source = viewOf(batch.bytes);
   for (let datagram = 0; datagram < batch.count; datagram++) {
-    let from = batch.offsets[datagram];
-    let to = offsets[datagram] >>> 2;
-    const end = from + batch.lengths[datagram];
-    for (; from + 4 <= end; from += 4) rows[to++] = source.getInt32(from, true);
-    for (let shift = 0; from < end; shift += 8) rows[to] |= source.getUint8(from++) << shift;
+    copyBytes(source, batch.offsets[datagram], batch.lengths[datagram], rows, offsets[datagram]);
   }
 }
 
@@ -104,9 +109,6 @@ export function encodeChunk(batch: Batch): Uint8Array {
   const { rows: streamRows, flowText } = encodeStreams(streams, batch.flows);
   const index = encodeIndex(batch, streams.members);
   const { tables, offsets, words } = arrangeRows(streams);
-  const rows = new Int32Array(words);
-  copyToRows(batch, offsets, rows);
-  shiftTimestamps(new DataView(rows.buffer), { ...batch, offsets }, -1);
 
   const streamsStart = HEADER_WORDS + wordsFor(flowText.length);
   const indexStart = streamsStart + streamRows.length;
@@ -117,11 +119,15 @@ export function encodeChunk(batch: Batch): Uint8Array {
   bytes.set(flowText, 4 * HEADER_WORDS);
   rowsToPlanes(streamRows, chunk.subarray(streamsStart), STREAM_WORDS);
   rowsToPlanes(index, chunk.subarray(indexStart), INDEX_WORDS);
+
+  const payloads = viewOf(bytes.subarray(4 * rowsStart));
+  copyToRows(batch, offsets, payloads);
+  shiftTimestamps(payloads, { ...batch, offsets }, -1);
   for (const { width, start, end } of tables) {
-    rowsToDeltas(rows.subarray(start, end), width);
-    rowsToPlanes(rows.subarray(start, end), chunk.subarray(rowsStart + start), width);
+    const [table, deltas] = [chunk.subarray(rowsStart + start, rowsStart + end), roomForDeltas(end - start)];
+    rowsToDeltas(table, deltas, width);
+    rowsToPlanes(deltas, table, width);
   }
-  release(rows);
   return bytes;
 }
 
@@ -159,7 +165,7 @@ function decodeIndex(
   return { times, members, flowIndexes, lengths };
 }
 
-/** `bytes` must start on a four-byte boundary. Throws if its parts do not add up. */
+/** Decodes in place: `bytes`, which must start on a four-byte boundary, become the batch's. Throws if its parts do not add up. */
 export function decodeChunk(bytes: Uint8Array): Batch {
   const chunk = new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length >>> 2);
   const [count, streamCount, flowTextLength] = chunk;
@@ -175,12 +181,13 @@ export function decodeChunk(bytes: Uint8Array): Batch {
   const { tables, offsets, words } = arrangeRows({ ...streams, members });
   if (rowsStart + words !== chunk.length) throw new Error('its lengths do not add up to its size');
 
-  const rows = new Int32Array(words);
   for (const { width, start, end } of tables) {
-    planesToRows(chunk.subarray(rowsStart + start, rowsStart + end), rows.subarray(start, end), width);
-    deltasToRows(rows.subarray(start, end), width);
+    const [table, deltas] = [chunk.subarray(rowsStart + start, rowsStart + end), roomForDeltas(end - start)];
+    planesToRows(table, deltas, width);
+    deltasToRows(deltas, table, width);
   }
-  const batch = { count, bytes: new Uint8Array(rows.buffer), offsets, lengths, times, flowIndexes, flows };
-  shiftTimestamps(new DataView(rows.buffer), batch, 1);
+  const payloads = new Uint8Array(bytes.buffer, bytes.byteOffset + 4 * rowsStart, 4 * words);
+  const batch = { count, bytes: payloads, offsets, lengths, times, flowIndexes, flows };
+  shiftTimestamps(viewOf(payloads), batch, 1);
   return batch;
 }

@@ -5,19 +5,31 @@ const SIGNAL_FIXED_WORDS = 8;
 const SIGNAL = 26;
 const INTERCOM_SIGNAL = 31;
 
-function xorWithPrevious(rows: Int32Array, at: number, width: number): void {
-  const previous = at - width;
-  const type = (rows[previous] >>> 16) & 0xff;
-  const words = type === SIGNAL || type === INTERCOM_SIGNAL ? Math.min(width, SIGNAL_FIXED_WORDS) : width;
-  for (let word = 0; word < words; word++) rows[at + word] ^= rows[previous + word];
+/** Writes `from` XOR the row before it in `rows`, which is `from` when differencing and `to` when restoring. */
+function xorRows(from: Int32Array, to: Int32Array, rows: Int32Array, width: number): void {
+  to.set(from.subarray(0, width));
+  for (let at = width, previous = 0; at < from.length; previous = (at - width) | 0) {
+    const type = (rows[previous] >>> 16) & 0xff;
+    const isSpeech = type === SIGNAL || type === INTERCOM_SIGNAL;
+    const rowEnd = (at + width) | 0;
+    const end = isSpeech ? Math.min(rowEnd, at + SIGNAL_FIXED_WORDS) : rowEnd;
+    for (const last = end - 4; at <= last; at = (at + 4) | 0, previous = (previous + 4) | 0) {
+      to[at] = from[at] ^ rows[previous];
+      to[(at + 1) | 0] = from[(at + 1) | 0] ^ rows[(previous + 1) | 0];
+      to[(at + 2) | 0] = from[(at + 2) | 0] ^ rows[(previous + 2) | 0];
+      to[(at + 3) | 0] = from[(at + 3) | 0] ^ rows[(previous + 3) | 0];
+    }
+    for (; at < end; at++) to[at] = from[at] ^ rows[previous++];
+    for (; at < rowEnd; at++) to[at] = from[at];
+  }
 }
 
-export function rowsToDeltas(rows: Int32Array, width: number): void {
-  for (let at = rows.length - width; at > 0; at -= width) xorWithPrevious(rows, at, width);
+export function rowsToDeltas(rows: Int32Array, deltas: Int32Array, width: number): void {
+  xorRows(rows, deltas, rows, width);
 }
 
-export function deltasToRows(rows: Int32Array, width: number): void {
-  for (let at = width; at < rows.length; at += width) xorWithPrevious(rows, at, width);
+export function deltasToRows(deltas: Int32Array, rows: Int32Array, width: number): void {
+  xorRows(deltas, rows, rows, width);
 }
 
 const TIMESTAMP = 4;

@@ -1,10 +1,11 @@
 // A stream is the datagrams that have the same flow, length and subject (a PDU's type and first ID).
 // Each differs little from the one before it, and neighbouring streams are alike too.
-import { viewOf, type Batch } from './batch.ts';
 import { KeyTable } from '../key-table.ts';
+import { indexesBelow, radixSort } from '../radix-sort.ts';
+import { viewOf, type Batch } from './batch.ts';
 
-/** The bytes up to the end of the two words that hold the first ID. */
-const SUBJECT_END = 20;
+/** Where a PDU has its exercise and type, and the two parts of its first ID. Other datagrams only compress less. */
+const SUBJECT = { type: 1, application: 12, number: 16, end: 18 };
 
 export interface Streams {
   /** Of each stream. */
@@ -17,36 +18,44 @@ export interface Streams {
 /** Numbers the streams in order of length and subject. Any grouping would decode; this one compresses. */
 export function findStreams(batch: Batch): Streams {
   const view = viewOf(batch.bytes);
-  const table = new KeyTable();
+  const table = new KeyTable(batch.count >>> 2);
   const members = new Uint32Array(batch.count);
-  const found: { index: number; length: number; flow: number; type: number; id: number }[] = [];
+  const types = new Uint16Array(batch.count);
+  const applications = new Int32Array(batch.count);
   for (let datagram = 0; datagram < batch.count; datagram++) {
     const offset = batch.offsets[datagram];
     const length = batch.lengths[datagram];
     const flow = batch.flowIndexes[datagram];
-    const hasSubject = length >= SUBJECT_END;
-    const type = hasSubject ? view.getUint16(offset + 1) : 0;
-    const application = hasSubject ? view.getInt32(offset + 12) : 0;
-    const number = hasSubject ? view.getUint16(offset + 16) : 0;
-    const kind = (length << 16) | number;
-    const subject = application ^ Math.imul(type, 0x9e3779b1);
-    let index = table.find(kind, subject, flow);
-    if (index < 0) {
-      index = table.insert(kind, subject, flow);
-      found.push({ index, length, flow, type, id: (application >>> 0) * 2 ** 16 + number });
+    const hasSubject = length >= SUBJECT.end;
+    const type = hasSubject ? view.getUint16(offset + SUBJECT.type) : 0;
+    const application = hasSubject ? view.getInt32(offset + SUBJECT.application) : 0;
+    const lengthAndNumber = (length << 16) | (hasSubject ? view.getUint16(offset + SUBJECT.number) : 0);
+    const typeAndApplication = application ^ Math.imul(type, 0x9e3779b1);
+    let stream = table.find(lengthAndNumber, typeAndApplication, flow);
+    if (stream < 0) {
+      stream = table.insert(lengthAndNumber, typeAndApplication, flow);
+      types[stream] = type;
+      applications[stream] = application;
     }
-    members[datagram] = index;
+    members[datagram] = stream;
   }
 
-  found.sort((a, b) => a.length - b.length || a.type - b.type || a.id - b.id);
-  const ranks = new Uint32Array(found.length);
-  const lengths = new Uint16Array(found.length);
-  const flowIndexes = new Uint32Array(found.length);
-  found.forEach(({ index, length, flow }, rank) => {
-    ranks[index] = rank;
-    lengths[rank] = length;
-    flowIndexes[rank] = flow;
-  });
+  const { keys, size } = table;
+  const order = radixSort(
+    indexesBelow(size),
+    (stream) => (keys[3 * stream] & ~0xffff) | types[stream],
+    (stream) => applications[stream],
+    (stream) => keys[3 * stream] & 0xffff,
+  );
+  const ranks = new Uint32Array(size);
+  const lengths = new Uint16Array(size);
+  const flowIndexes = new Uint32Array(size);
+  for (let rank = 0; rank < size; rank++) {
+    const stream = order[rank];
+    ranks[stream] = rank;
+    lengths[rank] = keys[3 * stream] >>> 16;
+    flowIndexes[rank] = keys[3 * stream + 2];
+  }
   for (let datagram = 0; datagram < batch.count; datagram++) members[datagram] = ranks[members[datagram]];
   return { lengths, flowIndexes, members };
 }

@@ -24,11 +24,9 @@ export interface PackedBatch {
 
 export function packBatch(batch: Batch): PackedBatch {
   const encoded = encodeChunk(batch);
-  const data = zstdCompressSync(encoded, {
-    chunkSize: Math.max(constants.Z_MIN_CHUNK, encoded.length >>> 1),
-    params: COMPRESSION,
-  });
   const size = encoded.length;
+  // With room for the worst case, Zstandard works in one pass and copies nothing.
+  const data = zstdCompressSync(encoded, { chunkSize: size + (size >>> 7) + 1024, params: COMPRESSION });
   release(encoded);
   return { codec: CODEC, size, checksum: crc32(data), data };
 }
@@ -38,8 +36,5 @@ export function unpackBatch({ codec, size, checksum, data }: PackedBatch): Batch
   if (codec !== CODEC) throw new Error('its codec is unknown');
   if (crc32(data) !== checksum) throw new Error('its checksum does not match');
   if (size > LARGEST_UNPACKED_BYTES) throw new Error('it claims to be larger than the limit of 256 MiB');
-  const encoded = zstdDecompressSync(data, { chunkSize: size + constants.Z_MIN_CHUNK, maxOutputLength: size });
-  const batch = decodeChunk(encoded);
-  release(encoded);
-  return batch;
+  return decodeChunk(zstdDecompressSync(data, { chunkSize: size + constants.Z_MIN_CHUNK, maxOutputLength: size }));
 }

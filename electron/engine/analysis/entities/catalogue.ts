@@ -1,3 +1,4 @@
+import { copyBytes } from '../../../../native-schema/copy-bytes.ts';
 import {
   AppearanceBit,
   Damage,
@@ -16,7 +17,6 @@ import { DAMAGE_LABELS } from '../../../../native-schema/dis/names/bits.ts';
 import { viewOf } from '../../../../native-schema/recording/batch.ts';
 import { ENTITY, EXERCISE, SUBJECT } from '../offsets.ts';
 import type { SqlValue, TableRows } from '../update.ts';
-import { copyBytes } from '../world/pdu-store.ts';
 
 export const MOST_ENTITIES = 250_000;
 

@@ -1,6 +1,7 @@
 import type { Count } from '../../../../native-schema/api/analysis.ts';
 import { grown } from '../../../../native-schema/grown.ts';
 import { KeyTable } from '../../../../native-schema/key-table.ts';
+import { indexesBelow, radixSort } from '../../../../native-schema/radix-sort.ts';
 import { MOST_ENTITIES } from '../entities/catalogue.ts';
 
 const MOST_KEYS_KEPT = MOST_ENTITIES / 4;
@@ -10,7 +11,7 @@ export class Counter {
   #table = new KeyTable();
   #counts = new Float64Array(512);
   /** The indexes in order of their keys, as of the last time that was needed. */
-  #order = new Int32Array();
+  #order: Uint32Array = new Uint32Array();
 
   add(high: number, low: number, pdus: number, bytes: number): void {
     let index = this.#table.find(high, low, 0);
@@ -24,7 +25,7 @@ export class Counter {
     const { size } = this.#table;
     if (size > MOST_KEYS_KEPT || size > 4 * this.#counted().length) {
       this.#table = new KeyTable();
-      this.#order = new Int32Array();
+      this.#order = new Uint32Array();
     }
     this.#counts.fill(0);
   }
@@ -86,14 +87,10 @@ export class Counter {
 
   #sort(): void {
     const { size, keys } = this.#table;
-    // Sorted as 64-bit integers, which needs no comparison function.
-    const sorted = new Int32Array(2 * size);
-    for (let index = 0; index < size; index++) {
-      sorted[2 * index] = keys[3 * index + 1];
-      sorted[2 * index + 1] = keys[3 * index];
-    }
-    new BigUint64Array(sorted.buffer).sort();
-    this.#order = new Int32Array(size);
-    for (let row = 0; row < size; row++) this.#order[row] = this.#table.find(sorted[2 * row + 1], sorted[2 * row], 0);
+    this.#order = radixSort(
+      indexesBelow(size),
+      (index) => keys[3 * index],
+      (index) => keys[3 * index + 1],
+    );
   }
 }

@@ -1,6 +1,8 @@
+import { copyBytes } from '../../../../native-schema/copy-bytes.ts';
 import { formatId } from '../../../../native-schema/dis/ids.ts';
 import { grown } from '../../../../native-schema/grown.ts';
 import { KeyTable } from '../../../../native-schema/key-table.ts';
+import { radixSort } from '../../../../native-schema/radix-sort.ts';
 import { BatchBuilder } from '../../../../native-schema/recording/batch-builder.ts';
 import { UNKNOWN_FLOW, type Batch, type Flow } from '../../../../native-schema/recording/batch.ts';
 
@@ -16,12 +18,7 @@ const PLACE = 3;
 export const keyHead = (type: number, exercise: number, number: number): number =>
   (type << 24) | (exercise << 16) | number;
 
-export function copyBytes(from: DataView, start: number, length: number, to: DataView, offset: number): void {
-  let at = 0;
-  // Once compiled these are plain 64-bit moves, which make no BigInt, and are faster than `set` with a subarray.
-  for (; at + 8 <= length; at += 8) to.setBigInt64(offset + at, from.getBigInt64(start + at, true), true);
-  for (; at < length; at++) to.setUint8(offset + at, from.getUint8(start + at));
-}
+export { copyBytes };
 
 /** The latest PDU of each key, in one buffer. A key keeps its slot, a small integer, until it is forgotten. */
 export class PduStore {
@@ -91,17 +88,23 @@ export class PduStore {
   }
 
   /** Copies of the PDUs in some slots, in the order given, each at the time it was last heard. */
-  batchOf(slots: readonly number[]): Batch {
+  batchOf(slots: Iterable<number>): Batch {
     const builder = new BatchBuilder();
-    for (const slot of slots) builder.add(this.pduOf(slot), this.timeOf(slot), this.flowOf(slot));
+    for (const slot of slots) {
+      builder.addBytes(this.view, this.offsetOf(slot), this.lengthOf(slot), this.timeOf(slot), this.flowOf(slot));
+    }
     return builder.peek();
   }
 
-  /** Orders by type, exercise, ID and part. */
-  protected compareKeys(a: number, b: number): number {
+  /** By type, exercise, ID and part. */
+  protected inKeyOrder(slots: readonly number[]): Uint32Array {
     const { keys } = this.table;
-    return (
-      (keys[3 * a] >>> 16) - (keys[3 * b] >>> 16) || this.idOf(a) - this.idOf(b) || this.partOf(a) - this.partOf(b)
+    return radixSort(
+      slots,
+      (slot) => keys[3 * slot] >>> 16,
+      (slot) => keys[3 * slot + 1],
+      (slot) => keys[3 * slot] & 0xffff,
+      (slot) => keys[3 * slot + 2],
     );
   }
 

@@ -2,6 +2,7 @@ import { DEFAULT_TIMEOUTS, LONGEST_TIMEOUT, type Timeouts } from '../../../../na
 import { PduCursor } from '../../../../native-schema/dis/framing.ts';
 import { numberOf } from '../../../../native-schema/dis/ids.ts';
 import { PduType } from '../../../../native-schema/dis/pdu-types.ts';
+import { radixSort } from '../../../../native-schema/radix-sort.ts';
 import { EMPTY_BATCH, type Batch } from '../../../../native-schema/recording/batch.ts';
 import { DAY, MINUTE } from '../../../../native-schema/recording/time.ts';
 import { EMISSION, EMITTER, EXERCISE, SUBJECT } from '../offsets.ts';
@@ -92,7 +93,7 @@ export class World extends PduStore {
 
   /** In order of type, exercise and ID. */
   aliveSlots(time: number, timeouts: Timeouts = DEFAULT_TIMEOUTS): number[] {
-    return this.#slotsWhere((slot) => this.isAlive(slot, time, timeouts)).sort((a, b) => this.compareKeys(a, b));
+    return [...this.inKeyOrder(this.#slotsWhere((slot) => this.isAlive(slot, time, timeouts)))];
   }
 
   /** What is alive at `time`, each at the time it was last heard. */
@@ -198,6 +199,8 @@ export class World extends PduStore {
 
   #inTimeOrder(slots: number[]): Batch {
     // Of those heard at one time, entities come first, so that a removal takes nothing that followed it.
-    return this.batchOf(slots.sort((a, b) => this.timeOf(a) - this.timeOf(b) || this.compareKeys(a, b)));
+    const earliest = slots.reduce((time, slot) => Math.min(time, this.timeOf(slot)), Infinity);
+    const since = (slot: number): number => this.timeOf(slot) - earliest;
+    return this.batchOf(radixSort(this.inKeyOrder(slots), (slot) => since(slot) / 2 ** 32, since));
   }
 }
