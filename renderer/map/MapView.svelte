@@ -26,7 +26,7 @@
 
   const painter = new Painter();
   const base = new BaseMap(painter.canvas, paint);
-  const feed = new Feed();
+  const feed = new Feed(() => base.view.getResolution() ?? 0);
   const camera = new Camera(base, feed);
   const background = new Query('background', () => (session.settings.background === null ? null : {}));
 

@@ -16,8 +16,12 @@ const LEAST_REST_MS = 50;
 /** At normal speed. A playhead that is further from the picture has jumped, and the old picture waits for the new. */
 const LONGEST_RECKONING = 1.5 * SECOND;
 
+/** While playing, a point may trail its entity by this share of a pixel. */
+const TOLERANCE = 0.1;
+
 /** Keeps a scene, and the trails in it, at the playhead. Make it while a component starts. */
 export class Feed {
+  readonly #metresAPixel: () => number;
   #asked = $state(playhead.time);
   #askedAt = 0;
   #trailed = $state.raw<EntityKey[]>([]);
@@ -30,12 +34,16 @@ export class Feed {
   });
 
   readonly #scene = $derived(this.pictures.value && new Scene(this.pictures.value, session.settings.timeouts));
+  readonly #time = $derived.by(() => {
+    if (!this.#scene) return NaN;
+    const away = Math.abs(playhead.time - this.#scene.picture.time);
+    const canFollow = playhead.playing ? away < LONGEST_RECKONING * Math.max(1, Math.abs(playhead.speed)) : away === 0;
+    return canFollow ? playhead.time : this.#scene.time;
+  });
   /** A new object for every new time, as the scene itself is moved in place. */
   readonly now = $derived.by(() => {
-    if (!this.#scene) return null;
-    const { time } = this.#scene.picture;
-    const isNear = Math.abs(playhead.time - time) < LONGEST_RECKONING * Math.max(1, Math.abs(playhead.speed));
-    return { scene: this.#scene.moveTo(playhead.playing && isNear ? playhead.time : time) };
+    const tolerance = playhead.playing ? TOLERANCE * this.#metresAPixel() : 0;
+    return this.#scene ? { scene: this.#scene.moveTo(this.#time, tolerance) } : null;
   });
 
   readonly trails = $derived.by((): Trails | null => {
@@ -45,7 +53,8 @@ export class Feed {
       : null;
   });
 
-  constructor() {
+  constructor(metresAPixel: () => number) {
+    this.#metresAPixel = metresAPixel;
     $effect(() => {
       const { time, playing } = playhead;
       untrack(() => {

@@ -19,25 +19,30 @@ export function nearestCopy(x: number, near: number, period = WORLD_WIDTH): numb
 export class Screen {
   readonly width: number;
   readonly height: number;
-  readonly #centre: readonly number[];
+  readonly #centreX: number;
+  readonly #centreY: number;
   readonly #resolution: number;
 
   constructor([width, height]: readonly number[], centre: readonly number[], resolution: number) {
     this.width = width;
     this.height = height;
-    this.#centre = centre;
+    [this.#centreX, this.#centreY] = centre;
     this.#resolution = resolution;
   }
 
-  /** `near` keeps both ends of a line on the same copy of the world. */
-  x(mapX: number, near = this.#centre[0]): number {
-    return (
-      (nearestCopy(mapX, nearestCopy(near, this.#centre[0])) - this.#centre[0]) / this.#resolution + this.width / 2
-    );
+  /** On the copy of the world that is in view. */
+  x(mapX: number): number {
+    const east = mapX - this.#centreX;
+    return (Math.abs(east) < HALF_SIZE ? east : nearestCopy(east, 0)) / this.#resolution + this.width / 2;
+  }
+
+  /** Keeps both ends of a line on the same copy of the world. */
+  xBeside(mapX: number, otherEnd: number): number {
+    return this.x(otherEnd) + nearestCopy(mapX - otherEnd, 0) / this.#resolution;
   }
 
   y(mapY: number): number {
-    return (this.#centre[1] - mapY) / this.#resolution + this.height / 2;
+    return (this.#centreY - mapY) / this.#resolution + this.height / 2;
   }
 
   holds(x: number, y: number, margin = 0): boolean {

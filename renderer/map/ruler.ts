@@ -1,6 +1,6 @@
 // Range and bearing between two entities or places.
 import { toLonLat } from 'ol/proj.js';
-import { RADIANS_PER_DEGREE, toGeocentric, worldToLocal, type Geodetic } from '../../native-schema/dis/coordinates.ts';
+import { RADIANS_PER_DEGREE, toGeocentric, worldToLocal } from '../../native-schema/dis/coordinates.ts';
 import { addScaled, magnitude, vector } from '../../native-schema/dis/rotation.ts';
 import type { EntityKey } from '../state/view.svelte.ts';
 import { formatBearing, formatDistance, formatNauticalMiles } from './quantities.ts';
@@ -15,25 +15,28 @@ export interface Measurement {
   text: string;
 }
 
-function locate(scene: Scene, end: RulerEnd): { point: number[]; altitude?: number } | null {
-  if (Array.isArray(end)) return { point: end };
-  const index = scene.indexOf(end);
-  return scene.isPlaced(index) ? { point: scene.pointOf(index), altitude: scene.poseOf(index).altitude } : null;
+interface Located {
+  point: number[];
+  latitude: number;
+  longitude: number;
+  altitude?: number;
 }
 
-function placeOf(point: number[], altitude = 0): Geodetic {
-  const [longitude, latitude] = toLonLat(point);
-  return { latitude, longitude, altitude };
+function locate(scene: Scene, end: RulerEnd): Located | null {
+  if (Array.isArray(end)) {
+    const [longitude, latitude] = toLonLat(end);
+    return { point: end, latitude, longitude };
+  }
+  const index = scene.indexOf(end);
+  return scene.isPlaced(index) ? { ...scene.poseOf(index), point: scene.pointOf(index) } : null;
 }
 
 /** The range is in a straight line, with a place taken as level with the other end. Null while an entity is absent. */
 export function measure(scene: Scene, start: RulerEnd, end: RulerEnd): Measurement | null {
   const [from, to] = [locate(scene, start), locate(scene, end)];
   if (!from || !to) return null;
-  const [here, there] = [
-    placeOf(from.point, from.altitude ?? to.altitude),
-    placeOf(to.point, to.altitude ?? from.altitude),
-  ];
+  const here = { ...from, altitude: from.altitude ?? to.altitude ?? 0 };
+  const there = { ...to, altitude: to.altitude ?? here.altitude };
   const line = worldToLocal(addScaled(toGeocentric(there), toGeocentric(here), -1, vector()), here);
   const [range, bearing] = [magnitude(line), Math.atan2(line.y, line.x) / RADIANS_PER_DEGREE];
   const text = [formatDistance(range), formatNauticalMiles(range), formatBearing(bearing)].join(' · ');

@@ -20,8 +20,9 @@ import {
   readId,
   readMarking,
 } from '../../native-schema/dis/ids.ts';
-import { vector } from '../../native-schema/dis/rotation.ts';
+import { magnitude, vector } from '../../native-schema/dis/rotation.ts';
 import { viewOf } from '../../native-schema/recording/batch.ts';
+import { SECOND } from '../../native-schema/recording/time.ts';
 import type { EntityKey } from '../state/view.svelte.ts';
 import { project } from './projection.ts';
 import { symbolCode } from './symbol-codes.ts';
@@ -37,6 +38,7 @@ const MARKING = fieldOffset('EntityState', 'marking');
 const motion = createMotion();
 const location = vector();
 const place = createPose();
+const point = new Float64Array(2);
 
 export const keyText = ({ exercise, id }: EntityKey): string => `${exercise} ${id}`;
 
@@ -46,9 +48,14 @@ export class Scene {
   readonly count: number;
   /** The map's x and y of each entity. NaN for one that is nowhere on Earth. */
   readonly points: Float64Array;
-  time = NaN;
+  time: number;
   readonly #view: DataView;
   readonly #timeouts: Timeouts;
+  /** What every frame asks of each entity, close together: reading it from the PDUs would miss the cache each time. */
+  readonly #traits: Record<'sides' | 'damages' | 'domains', Uint8Array>;
+  /** The time that each point is for, and the most metres a second at which it can move. */
+  readonly #reckonedAt: Float64Array;
+  readonly #topSpeeds: Float32Array;
   /** Texts that every frame asks for, by index. */
   readonly #kept: Record<'symbols' | 'keys', Partial<Record<number, string>>> = { symbols: {}, keys: {} };
   readonly #found = new Map<string, number>();
@@ -59,20 +66,25 @@ export class Scene {
     this.points = new Float64Array(2 * this.count);
     this.#view = viewOf(picture.states);
     this.#timeouts = timeouts;
+    this.time = picture.time;
+    this.#reckonedAt = new Float64Array(this.count).fill(NaN);
+    this.#topSpeeds = new Float32Array(this.count);
+    const [sides, damages, domains] = [0, 1, 2].map(() => new Uint8Array(this.count));
+    for (let index = 0; index < this.count; index++) {
+      sides[index] = sideIndexOf(this.#byte(index, FORCE));
+      damages[index] = damageOf(this.#view.getUint32(index * STATE_LENGTH + APPEARANCE), this.kindOf(index));
+      domains[index] = this.#byte(index, DOMAIN);
+    }
+    this.#traits = { sides, damages, domains };
   }
 
-  moveTo(time: number): this {
-    if (time === this.time) return this;
+  /** A point stays where it is while it is within `tolerance` metres. Seen from afar, that is most of a crowd. */
+  moveTo(time: number, tolerance: number): this {
     this.time = time;
-    const { points } = this;
     for (let index = 0; index < this.count; index++) {
-      readMotion(this.#view, index * STATE_LENGTH, motion);
-      toGeodetic(extrapolateLocation(motion, this.#secondsFor(index), location), place);
-      const isPlaced = isOnEarth(place.altitude);
-      points[2 * index] = isPlaced ? place.longitude : NaN;
-      points[2 * index + 1] = isPlaced ? place.latitude : NaN;
+      const error = (Math.abs(time - this.#reckonedAt[index]) / SECOND) * this.#topSpeeds[index];
+      if (!(error <= tolerance)) this.#reckon(index);
     }
-    project(points);
     return this;
   }
 
@@ -123,7 +135,7 @@ export class Scene {
 
   /** An index into `SIDES`. */
   sideOf(index: number): number {
-    return sideIndexOf(this.#byte(index, FORCE));
+    return this.#traits.sides[index];
   }
 
   kindOf(index: number): number {
@@ -131,7 +143,7 @@ export class Scene {
   }
 
   domainOf(index: number): number {
-    return this.#byte(index, DOMAIN);
+    return this.#traits.domains[index];
   }
 
   symbolOf(index: number): string {
@@ -145,12 +157,26 @@ export class Scene {
   }
 
   damageOf(index: number): number {
-    return damageOf(this.#view.getUint32(index * STATE_LENGTH + APPEARANCE), this.kindOf(index));
+    return this.#traits.damages[index];
   }
 
   poseOf(index: number): Pose {
     readMotion(this.#view, index * STATE_LENGTH, motion);
     return poseOf(extrapolate(motion, this.#secondsFor(index), motion));
+  }
+
+  #reckon(index: number): void {
+    readMotion(this.#view, index * STATE_LENGTH, motion);
+    toGeodetic(extrapolateLocation(motion, this.#secondsFor(index), location), place);
+    point[0] = place.longitude;
+    point[1] = place.latitude;
+    if (isOnEarth(place.altitude)) project(point);
+    else point.fill(NaN);
+    this.points[2 * index] = point[0];
+    this.points[2 * index + 1] = point[1];
+    this.#reckonedAt[index] = this.time;
+    this.#topSpeeds[index] =
+      magnitude(motion.velocity) + (magnitude(motion.acceleration) * this.#timeouts.moving) / SECOND;
   }
 
   #byte(index: number, offset: number): number {

@@ -35,7 +35,12 @@ export function paintFireLines(frame: Frame, isCrowded: boolean): void {
   for (const shot of scene.picture.shots) {
     const [from, to, strength] = [entityPoint(scene, shot.shooter), aimOf(scene, shot), strengthOf(scene, shot)];
     if (!from || !to || strength <= 0) continue;
-    const [fromX, fromY, toX, toY] = [screen.x(from[0]), screen.y(from[1]), screen.x(to[0], from[0]), screen.y(to[1])];
+    const [fromX, fromY, toX, toY] = [
+      screen.x(from[0]),
+      screen.y(from[1]),
+      screen.xBeside(to[0], from[0]),
+      screen.y(to[1]),
+    ];
     if (!screen.holds(fromX, fromY, Math.hypot(toX - fromX, toY - fromY))) continue;
     if (++drawn > MOST_DRAWN) return;
     const colour = brush.sides[SIDES.indexOf(shot.side ?? 'other')];

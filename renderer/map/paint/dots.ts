@@ -15,39 +15,46 @@ function pixelOf(colour: string, alpha: number): number {
 export class Dots {
   #image = new ImageData(1, 1);
   #pixels = new Uint32Array(1);
+  /** Reading the image's own leaves JavaScript each time. */
+  #width = 1;
 
   /** It replaces the whole canvas, so it comes first. */
-  paint(frame: Frame, { dots, filteredOut }: Layout): void {
+  paint(frame: Frame, { inView, filteredOut, isCrowded }: Layout): void {
+    const dots = isCrowded ? inView : [];
     if (dots.length + filteredOut.length === 0) return;
     const { context, brush, scene } = frame;
     const { width, height } = context.canvas;
     if (this.#image.width !== width || this.#image.height !== height) {
       this.#image = new ImageData(width, height);
+      this.#width = width;
       this.#pixels = new Uint32Array(this.#image.data.buffer);
     }
     this.#pixels.fill(0);
-    const size = sizeFor(dots.length);
+    const [speckSide, side, aircraftSide] = [2, sizeFor(dots.length), sizeFor(dots.length) + 1].map((size) =>
+      Math.round(size * brush.unit * brush.pixelRatio),
+    );
     const [speck, wreck] = [0.5, 0.75].map((alpha) => pixelOf(brush.colours.wreck, alpha));
     const [below, above] = [0.75, 1].map((alpha) => brush.sides.map((colour) => pixelOf(colour, alpha)));
     const aircraft: number[] = [];
-    for (const index of filteredOut) this.#put(frame, index, 2, speck);
+    for (const index of filteredOut) this.#put(frame, index, speckSide, speck);
     for (const index of dots) {
-      if (scene.damageOf(index) === Damage.destroyed) this.#put(frame, index, size, wreck);
+      if (scene.damageOf(index) === Damage.destroyed) this.#put(frame, index, side, wreck);
       else if (scene.domainOf(index) === Domain.air) aircraft.push(index);
-      else this.#put(frame, index, size, below[scene.sideOf(index)]);
+      else this.#put(frame, index, side, below[scene.sideOf(index)]);
     }
-    for (const index of aircraft) this.#put(frame, index, size + 1, above[scene.sideOf(index)]);
+    for (const index of aircraft) this.#put(frame, index, aircraftSide, above[scene.sideOf(index)]);
     context.putImageData(this.#image, 0, 0);
   }
 
-  #put({ brush, screen, scene }: Frame, index: number, size: number, pixel: number): void {
-    const { width, height } = this.#image;
+  /** `side` is in device pixels. */
+  #put({ brush, screen, scene }: Frame, index: number, side: number, pixel: number): void {
     const pixels = this.#pixels;
-    const side = Math.round(size * brush.unit * brush.pixelRatio);
-    const left = Math.round(screen.x(scene.points[2 * index]) * brush.pixelRatio - side / 2);
-    const top = Math.round(screen.y(scene.points[2 * index + 1]) * brush.pixelRatio - side / 2);
-    for (let y = Math.max(0, top); y < Math.min(height, top + side); y++) {
-      for (let x = Math.max(0, left); x < Math.min(width, left + side); x++) pixels[y * width + x] = pixel;
+    const width = this.#width;
+    const left = Math.floor(screen.x(scene.points[2 * index]) * brush.pixelRatio - (side - 1) / 2) | 0;
+    const top = Math.floor(screen.y(scene.points[2 * index + 1]) * brush.pixelRatio - (side - 1) / 2) | 0;
+    const [right, end] = [Math.min(width, left + side), Math.min(pixels.length, (top + side) * width)];
+    for (let row = Math.max(0, top) * width; row < end; row += width) {
+      for (let x = Math.max(0, left); x < right; x++) pixels[row + x] = pixel;
     }
   }
 }

@@ -35,9 +35,9 @@ export interface Layout {
   markers: Marker[];
   /** Indexes in the scene. */
   inView: number[];
-  dots: number[];
   rounds: number[];
   filteredOut: number[];
+  /** Whether all that are in view are dots, and only the featured have markers. */
   isCrowded: boolean;
 }
 
@@ -52,18 +52,16 @@ function leaderOf(scene: Scene, index: number, size: number): Marker['leader'] {
 /** `featured` entities, by index, always have a symbol of their own. */
 export function layOut({ scene, screen, brush }: Frame, featured: readonly number[], wasCrowded: boolean): Layout {
   const { points } = scene;
-  const [inView, rounds, filteredOut, others]: number[][] = [[], [], [], []];
+  const [inView, filteredOut]: number[][] = [[], []];
   for (let index = 0; index < scene.count; index++) {
     if (!screen.holds(screen.x(points[2 * index]), screen.y(points[2 * index + 1]), MARGIN)) continue;
-    if (featured.includes(index)) inView.push(index);
-    else if (scene.isFilteredOut(index)) filteredOut.push(index);
-    else {
-      inView.push(index);
-      (isExpended(scene.kindOf(index)) ? rounds : others).push(index);
-    }
+    (scene.isFilteredOut(index) && !featured.includes(index) ? filteredOut : inView).push(index);
   }
-
   const isCrowded = inView.length > MOST_SYMBOLS * (wasCrowded ? RETURN_SHARE : 1);
+  const unfeatured = isCrowded ? [] : inView.filter((index) => !featured.includes(index));
+  const { rounds = [], others = [] } = Object.groupBy(unfeatured, (index) =>
+    isExpended(scene.kindOf(index)) ? 'rounds' : 'others',
+  );
   const size = sizeFor(inView.length - rounds.length);
   const markerOf = (index: number, size: number): Marker => {
     const code = scene.symbolOf(index);
@@ -82,7 +80,6 @@ export function layOut({ scene, screen, brush }: Frame, featured: readonly numbe
   const markers = [...new Set(featured)]
     .filter((index) => inView.includes(index))
     .map((index) => markerOf(index, Math.max(size, LEAST_FEATURED_SIZE)));
-  if (isCrowded) return { markers, inView, dots: others.concat(rounds), rounds: [], filteredOut, isCrowded };
 
   const reach = STACKING * size * brush.unit;
   const rankOf = (index: number): number =>
@@ -99,5 +96,5 @@ export function layOut({ scene, screen, brush }: Frame, featured: readonly numbe
       markers.push(marker);
     }
   }
-  return { markers, inView, dots: [], rounds, filteredOut, isCrowded };
+  return { markers, inView, rounds, filteredOut, isCrowded };
 }

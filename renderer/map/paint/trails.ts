@@ -35,7 +35,7 @@ export function paintTrails(frame: Frame, indexes: readonly number[], { step, po
     let [x, y, lastBand] = [screen.x(headX), screen.y(headY), -1];
     for (let back = Math.max(0, Math.ceil(-behind)); back < TRAIL_POINTS; back++) {
       const band = Math.floor(((back + behind) / TRAIL_POINTS) * BANDS);
-      const [nextX, nextY] = [screen.x(points[start + 2 * back], headX), screen.y(points[start + 2 * back + 1])];
+      const [nextX, nextY] = [screen.xBeside(points[start + 2 * back], headX), screen.y(points[start + 2 * back + 1])];
       if (band >= BANDS || Number.isNaN(nextX)) break;
       if (Math.abs(nextX - x) + Math.abs(nextY - y) < SHORTEST_SEGMENT) continue;
       const path = paths[scene.sideOf(index) * BANDS + band];
