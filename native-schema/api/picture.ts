@@ -22,7 +22,8 @@ export const Standing = {
 export const AFTERGLOW = 5 * SECOND;
 
 export const TRAIL_STEP = 2 * SECOND;
-export const TRAIL_POINTS = 24;
+/** Both ends of 40 seconds. */
+export const TRAIL_POINTS = 21;
 export const MOST_TRAILS = 400;
 
 /** A shot or a radio call. Its parties are indexes into the picture, or -1. */
@@ -37,16 +38,26 @@ export interface Action {
   longitude: number | null;
 }
 
+export interface Minefield {
+  side: Side;
+  isFilteredOut: boolean;
+  /** Longitude and latitude of each corner. One that gives no perimeter has its location alone. */
+  perimeter: number[][];
+}
+
 export interface Picture {
   time: number;
-  /** The fixed part of each entity's merged Entity State, end to end. */
+  /** The first `STATE_LENGTH` bytes of each Aggregate State, and then of each entity's merged Entity State. */
   states: Uint8Array;
+  /** How many of the states are aggregates. */
+  aggregates: number;
   /** When each was last heard. */
   heard: Float64Array;
   /** Values of `Standing`. */
   standings: Uint8Array;
   shots: Action[];
   calls: Action[];
+  minefields: Minefield[];
 }
 
 /** Metres above the ellipsoid, from below the deepest trench to beyond geostationary orbit. NaN is neither. */

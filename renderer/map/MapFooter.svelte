@@ -19,9 +19,12 @@
   const credit = $derived(attribution && new DOMParser().parseFromString(attribution, 'text/html').body.textContent);
   const census = $derived.by(() => {
     if (!tally) return '';
-    const { all, filteredOut, awaited, unplaced } = tally;
+    const { all, aggregates, filteredOut, awaited, unplaced } = tally;
+    const entities = countOf(all - aggregates, 'entity', 'entities');
+    const [kinds, total] =
+      aggregates > 0 ? [`${entities} and ${countOf(aggregates, 'aggregate')}`, formatCount(all)] : [entities, entities];
     return [
-      `${filteredOut > 0 ? `${formatCount(all - filteredOut)} of ` : ''}${countOf(all, 'entity', 'entities')}`,
+      filteredOut > 0 ? `${formatCount(all - filteredOut)} of ${total}` : kinds,
       awaited > 0 && `${formatCount(awaited)} about to report`,
       unplaced > 0 && `${formatCount(unplaced)} not on Earth`,
     ]

@@ -1,6 +1,6 @@
 import type { Timeouts } from '../../native-schema/api/analysis.ts';
 import { isOnEarth, secondsToReckon, Standing, STATE_LENGTH, type Picture } from '../../native-schema/api/picture.ts';
-import { damageOf, sideIndexOf, SIDES } from '../../native-schema/dis/appearance.ts';
+import { damageOf, isExpended, sideIndexOf, SIDES } from '../../native-schema/dis/appearance.ts';
 import { fieldOffset, headerOffset } from '../../native-schema/dis/codec/offsets.ts';
 import { toGeodetic } from '../../native-schema/dis/coordinates.ts';
 import {
@@ -9,6 +9,7 @@ import {
   extrapolate,
   extrapolateLocation,
   poseOf,
+  type Motion,
   type Pose,
 } from '../../native-schema/dis/dead-reckoning.ts';
 import { readMotion } from '../../native-schema/dis/entity-motion.ts';
@@ -24,8 +25,9 @@ import { magnitude, vector } from '../../native-schema/dis/rotation.ts';
 import { viewOf } from '../../native-schema/recording/batch.ts';
 import { SECOND } from '../../native-schema/recording/time.ts';
 import type { EntityKey } from '../state/view.svelte.ts';
+import { readAggregateMarking, readAggregateMotion } from './aggregates.ts';
 import { project } from './projection.ts';
-import { symbolCode } from './symbol-codes.ts';
+import { aggregateCode, symbolCode } from './symbol-codes.ts';
 
 const EXERCISE = headerOffset('exerciseId');
 const ID = fieldOffset('EntityState', 'entityId');
@@ -42,7 +44,7 @@ const point = new Float64Array(2);
 
 export const keyText = ({ exercise, id }: EntityKey): string => `${exercise} ${id}`;
 
-/** A picture from the engine, dead-reckoned to a time near its own. Entities are known by their index in it. */
+/** A picture from the engine, dead-reckoned to a time near its own. Entities and aggregates are known by their index. */
 export class Scene {
   readonly picture: Picture;
   readonly count: number;
@@ -72,7 +74,8 @@ export class Scene {
     const [sides, damages, domains] = [0, 1, 2].map(() => new Uint8Array(this.count));
     for (let index = 0; index < this.count; index++) {
       sides[index] = sideIndexOf(this.#byte(index, FORCE));
-      damages[index] = damageOf(this.#view.getUint32(index * STATE_LENGTH + APPEARANCE), this.kindOf(index));
+      if (!this.isAggregate(index))
+        damages[index] = damageOf(this.#view.getUint32(index * STATE_LENGTH + APPEARANCE), this.#byte(index, TYPE));
       domains[index] = this.#byte(index, DOMAIN);
     }
     this.#traits = { sides, damages, domains };
@@ -105,6 +108,15 @@ export class Scene {
     return index >= 0 && !Number.isNaN(this.points[2 * index]);
   }
 
+  isAggregate(index: number): boolean {
+    return index < this.picture.aggregates;
+  }
+
+  /** A munition or a flare. */
+  isRound(index: number): boolean {
+    return !this.isAggregate(index) && isExpended(this.#byte(index, TYPE));
+  }
+
   isFilteredOut(index: number): boolean {
     return this.picture.standings[index] === Standing.filteredOut;
   }
@@ -130,7 +142,8 @@ export class Scene {
   }
 
   markingOf(index: number): string {
-    return readMarking(this.picture.states, index * STATE_LENGTH + MARKING);
+    const [{ states }, offset] = [this.picture, index * STATE_LENGTH];
+    return this.isAggregate(index) ? readAggregateMarking(states, offset) : readMarking(states, offset + MARKING);
   }
 
   /** An index into `SIDES`. */
@@ -138,8 +151,8 @@ export class Scene {
     return this.#traits.sides[index];
   }
 
-  kindOf(index: number): number {
-    return this.#byte(index, TYPE);
+  typeOf(index: number): string {
+    return readEntityType(this.#view, index * STATE_LENGTH + TYPE);
   }
 
   domainOf(index: number): number {
@@ -147,13 +160,8 @@ export class Scene {
   }
 
   symbolOf(index: number): string {
-    const { symbols } = this.#kept;
-    symbols[index] ??= symbolCode(
-      readEntityType(this.#view, index * STATE_LENGTH + TYPE),
-      SIDES[this.sideOf(index)],
-      this.damageOf(index),
-    );
-    return symbols[index];
+    const codeOf = this.isAggregate(index) ? aggregateCode : symbolCode;
+    return (this.#kept.symbols[index] ??= codeOf(this.typeOf(index), SIDES[this.sideOf(index)], this.damageOf(index)));
   }
 
   damageOf(index: number): number {
@@ -161,13 +169,11 @@ export class Scene {
   }
 
   poseOf(index: number): Pose {
-    readMotion(this.#view, index * STATE_LENGTH, motion);
-    return poseOf(extrapolate(motion, this.#secondsFor(index), motion));
+    return poseOf(extrapolate(this.#motionOf(index), this.#secondsFor(index), motion));
   }
 
   #reckon(index: number): void {
-    readMotion(this.#view, index * STATE_LENGTH, motion);
-    toGeodetic(extrapolateLocation(motion, this.#secondsFor(index), location), place);
+    toGeodetic(extrapolateLocation(this.#motionOf(index), this.#secondsFor(index), location), place);
     point[0] = place.longitude;
     point[1] = place.latitude;
     if (isOnEarth(place.altitude)) project(point);
@@ -179,12 +185,19 @@ export class Scene {
       magnitude(motion.velocity) + (magnitude(motion.acceleration) * this.#timeouts.moving) / SECOND;
   }
 
+  /** It lasts until the next call. */
+  #motionOf(index: number): Motion {
+    return (this.isAggregate(index) ? readAggregateMotion : readMotion)(this.#view, index * STATE_LENGTH, motion);
+  }
+
   #byte(index: number, offset: number): number {
     return this.picture.states[index * STATE_LENGTH + offset];
   }
 
   #secondsFor(index: number): number {
     const heard = this.picture.heard[index];
+    // An aggregate's heartbeat is longer than an entity's timeout.
+    if (this.isAggregate(index)) return (this.time - heard) / SECOND;
     return heard > this.picture.time ? 0 : secondsToReckon(heard, this.time, this.#timeouts);
   }
 }

@@ -39,12 +39,33 @@ const OTHER_KINDS: Codes = {
   [EntityKind.sensor]: 'GESR',
 };
 
+/** By an aggregate's subcategory. */
+// prettier-ignore
+const LAND_UNITS: Codes = {
+  1: 'GUCRV', 2: 'GUCA', 3: 'GUCI', 4: 'GUCIZ', 5: 'GUCRV', 6: 'GUCRVA', 7: 'GUCF', 8: 'GUCFHE', 9: 'GUCVFA', 10: 'GUCE',
+  11: 'GUCD', 12: 'GUCAA', 13: 'GUCVF', 14: 'GUCVR', 15: 'GUCVRA', 16: 'GUCRVO', 17: 'GUCA', 18: 'GUCIM', 19: 'GUCIZ',
+  21: 'GUUM', 22: 'GUCA',
+};
+
+/** By an aggregate's category, from platoon to corps. A battery is a company. */
+const ECHELONS: Codes = { 3: 'D', 4: 'E', 5: 'E', 6: 'F', 7: 'G', 8: 'H', 9: 'I', 10: 'J' };
+
 const IDENTITIES: Record<Side, string> = { other: 'U', friendly: 'F', opposing: 'H', neutral: 'N' };
+
+function codeOf(side: Side, status: string, code: string, modifier: string): string {
+  return `S${IDENTITIES[side]}${code[0]}${status}${code.slice(1).padEnd(6, '-')}${modifier}`;
+}
 
 export function symbolCode(type: string, side: Side, damage: number = Damage.none): string {
   const [kind, domain, , category] = type.split('.').map(Number);
   const platforms = PLATFORMS[domain];
   const code = (kind === EntityKind.platform ? platforms?.[category] : OTHER_KINDS[kind]) ?? platforms?.[0] ?? 'GE';
   const status = damage === Damage.destroyed ? 'X' : damage === Damage.none ? 'P' : 'D';
-  return `S${IDENTITIES[side]}${code[0]}${status}${code.slice(1).padEnd(6, '-')}${code === 'GI' ? 'H' : '-'}`;
+  return codeOf(side, status, code, code === 'GI' ? 'H' : '-');
+}
+
+export function aggregateCode(type: string, side: Side): string {
+  const [, domain, , category, subcategory] = type.split('.').map(Number);
+  const code = domain > Domain.land ? PLATFORMS[domain]?.[0] : LAND_UNITS[subcategory];
+  return codeOf(side, 'P', code ?? 'GU', `-${ECHELONS[category] ?? '-'}`);
 }

@@ -1,7 +1,9 @@
 import type { Scene } from './scene.ts';
 
 export interface Tally {
+  /** Entities and aggregates. */
   all: number;
+  aggregates: number;
   /** On the map, and passed by the filter. */
   shown: number;
   filteredOut: number;
@@ -11,7 +13,14 @@ export interface Tally {
 }
 
 export function tallyOf(scene: Scene): Tally {
-  const tally = { all: scene.count, shown: 0, filteredOut: 0, awaited: 0, unplaced: 0 };
+  const tally = {
+    all: scene.count,
+    aggregates: scene.picture.aggregates,
+    shown: 0,
+    filteredOut: 0,
+    awaited: 0,
+    unplaced: 0,
+  };
   for (let index = 0; index < scene.count; index++) {
     if (scene.isAwaited(index)) tally.awaited++;
     if (scene.isFilteredOut(index)) tally.filteredOut++;

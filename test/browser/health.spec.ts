@@ -5,8 +5,7 @@ import { RULES } from '../../native-schema/api/health.ts';
 import { scratch } from '../support/cli.ts';
 import { recorded } from '../support/exporting.ts';
 import { flowFrom, tank } from '../support/scenes.ts';
-import { rowsOf, typeFilter } from './lists.ts';
-import { expect, expectAccessible, test, timeField } from './support.ts';
+import { expect, expectAccessible, rowsOf, test, timeField, typeFilter } from './support.ts';
 
 const panelOf = (page) => page.getByRole('region', { name: 'Health' });
 const show = (page, name) => page.getByRole('group', { name: 'Health of' }).getByRole('button', { name }).click();

@@ -2,8 +2,17 @@ import { join } from 'node:path';
 import { hotwash, scratch, start } from '../support/cli.ts';
 import { recorded } from '../support/exporting.ts';
 import { bundleOf, sent, tank } from '../support/scenes.ts';
-import { rowsOf, typeFilter } from './lists.ts';
-import { expect, expectAccessible, makeDemo, secondsIn, test, timeField, typeTime } from './support.ts';
+import {
+  expect,
+  expectAccessible,
+  makeDemo,
+  rowsOf,
+  secondsIn,
+  test,
+  timeField,
+  typeFilter,
+  typeTime,
+} from './support.ts';
 
 const MARKUP = '<img src=x onerror=alert(1)>';
 

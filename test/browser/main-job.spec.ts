@@ -15,6 +15,7 @@ import {
   secondsIn,
   test,
   timeField,
+  typeFilter,
   typeTime,
 } from './support.ts';
 
@@ -125,8 +126,7 @@ test('viewing sends nothing, and a viewing filter does not change what is transm
   await launch(await makeDemo('--duration', '60'));
   const { received, address } = await receiver();
   await typeTime(page, '20');
-  await page.getByLabel('Filter the view').fill('force == opposing');
-  await page.keyboard.press('Enter');
+  await typeFilter(page, 'force == opposing');
   await page.keyboard.press('t');
   await page.getByText('IDs, routes and commands').click();
   await page.getByLabel('Send recorded commands too').check();

@@ -1,11 +1,12 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
-import { localToWorld } from '../../native-schema/dis/coordinates.ts';
+import { encodePdu } from '../../native-schema/dis/codec/encode.ts';
+import { localToWorld, toOrientation } from '../../native-schema/dis/coordinates.ts';
 import { scratch } from '../support/cli.ts';
 import { DESTROYED, detonation, entity, fire, record, signal, transmitter } from '../support/engagement.ts';
 import { at } from '../support/scenes.ts';
-import { expect, expectAccessible, makeDemo, pickFile, test, typeTime } from './support.ts';
+import { expect, expectAccessible, makeDemo, pickFile, test, typeFilter, typeTime } from './support.ts';
 
 const METRES_A_DEGREE = 111_319.49;
 
@@ -71,8 +72,7 @@ test('the demo opens on the action, and the filter thins it', async ({ page, lau
   await seek(page, 100);
   await expectAccessible(page, 'map');
 
-  await page.getByLabel('Filter the view').fill('force == neutral');
-  await page.keyboard.press('Enter');
+  await typeFilter(page, 'force == neutral');
   await expect(census(page)).toContainText(/^2 of \d+ entities/);
 });
 
@@ -158,6 +158,50 @@ test('shots, detonations and radio calls are drawn while they last', async ({ pa
   expect(await drawn(55)).toEqual([true, true, false]);
   expect(await drawn(81)).toEqual([false, false, true]);
   expect(await drawn(90)).toEqual([false, false, false]);
+});
+
+test('aggregates and minefields are drawn, and follow the filter', async ({ page, launch }) => {
+  const unit = (number, forceId, characters, aggregateType, centerOfMass, velocity?) =>
+    encodePdu('AggregateState', {
+      aggregateId: `1:2:${number}`,
+      forceId,
+      aggregateType,
+      marking: { characterSet: 1, characters },
+      centerOfMass,
+      velocity,
+    });
+  // It faces east, so its long side runs east.
+  const minefield = encodePdu('MinefieldState', {
+    minefieldId: '1:3:1',
+    forceId: 2,
+    location: at(0, 0.02),
+    orientation: toOrientation({ heading: 90, pitch: 0, roll: 0 }, { latitude: 0, longitude: 0.02, altitude: 0 }),
+    perimeterPoints: [
+      [-1000, -200],
+      [1000, -200],
+      [1000, 200],
+      [-1000, 200],
+    ].map(([x, y]) => ({ x, y })),
+  });
+  await launch(
+    await pathOf([
+      [0, unit(1, 1, 'FIRST ARMOURED BATTALION', '1.1.225.6.2.0.0', at(0.01, 0), { x: 0, y: 10, z: 0 })],
+      [0, unit(2, 2, 'Guns', '1.1.222.4.7.0.0', at(-0.01, 0.04))],
+      ...heartbeats(() => [minefield, entity(1)]),
+    ]),
+  );
+  await expect(census(page)).toContainText('1 entity and 2 aggregates');
+  await seek(page, 30);
+  const [inside, outside] = [await pixelOf(page, 0, 0.027), await pixelOf(page, 0.007, 0.02)];
+  expect([await inkAt(overlay(page), inside), await inkAt(overlay(page), outside)]).toEqual([64, 0]);
+  await surface(page).click({ position: await pixelOf(page, 0.01, 300 / METRES_A_DEGREE) });
+  await expect(card(page).getByRole('heading')).toHaveText('FIRST ARMOURED BATTALION');
+  await expect(card(page)).toContainText(`0.01000°N ${(300 / METRES_A_DEGREE).toFixed(5)}°E`);
+  await expectAccessible(page, 'aggregates');
+  await typeFilter(page, 'force == opposing');
+  await expect(census(page)).toHaveText('1 of 3');
+  await seek(page, 80);
+  await expect(census(page)).toHaveText('0 of 1 entity');
 });
 
 test('the ruler gives range and bearing between two entities', async ({ page, launch }) => {

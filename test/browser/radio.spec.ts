@@ -4,8 +4,7 @@ import { read } from '../support/captures.ts';
 import { scratch, start } from '../support/cli.ts';
 import { recorded, spoken, tuned } from '../support/exporting.ts';
 import { hasSamples, samplePath } from '../support/needs.ts';
-import { rowsOf } from './lists.ts';
-import { expect, expectAccessible, makeDemo, secondsIn, test, timeField } from './support.ts';
+import { expect, expectAccessible, makeDemo, rowsOf, secondsIn, test, timeField } from './support.ts';
 
 const RATE = 48_000;
 /** Mu-law bytes. */

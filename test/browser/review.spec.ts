@@ -1,12 +1,11 @@
 import { hotwashJson } from '../support/cli.ts';
 import { DESTROYED, detonation, entity, fire, record } from '../support/engagement.ts';
 import { hasSamples, samplePath } from '../support/needs.ts';
-import { expect, expectAccessible, makeDemo, secondsIn, test, timeField } from './support.ts';
+import { expect, expectAccessible, makeDemo, rowsOf, secondsIn, test, timeField, typeFilter } from './support.ts';
 
 const MARKUP = '<img src=x onerror=alert(1)>';
 
 const card = (page) => page.getByRole('region', { name: 'Selected entity' });
-const rowsOf = (page, name) => page.getByRole('listbox', { name }).getByRole('option');
 const chip = (page, name) => page.getByRole('group', { name: 'Kinds of incident' }).getByRole('button', { name });
 const scoreOf = (page, name) => page.getByRole('row', { name }).getByRole('cell');
 
@@ -107,11 +106,9 @@ test('the incident list follows its chips, the keys and the filter', async ({ pa
   }
   await expect(page.getByLabel('Range start')).toHaveValue('0:14.000');
 
-  await page.getByLabel('Filter the view').fill('detonationResult == 3');
-  await page.keyboard.press('Enter');
+  await typeFilter(page, 'detonationResult == 3');
   await expect(rowsOf(page, 'Incidents')).toHaveText([/0:12\s*Miss/]);
-  await page.getByLabel('Filter the view').fill('force == opposing');
-  await page.keyboard.press('Enter');
+  await typeFilter(page, 'force == opposing');
   await page.keyboard.press('2');
   await expect(rowsOf(page, 'Entities')).toHaveText([/E2\s*Lost 0:21/, /E4/]);
 });

@@ -1,7 +1,6 @@
 import { recorded } from '../support/exporting.ts';
 import { flowFrom, sent, tank } from '../support/scenes.ts';
-import { rowsOf } from './lists.ts';
-import { expect, expectAccessible, makeDemo, test, typeTime } from './support.ts';
+import { expect, expectAccessible, makeDemo, rowsOf, test, typeTime } from './support.ts';
 
 const panelOf = (page) => page.getByRole('region', { name: 'Statistics' });
 const countBy = (page, name) => page.getByRole('group', { name: 'Count by' }).getByRole('button', { name }).click();

@@ -62,6 +62,13 @@ export async function typeTime(page, text) {
   await page.keyboard.press('Enter');
 }
 
+export const rowsOf = (page, name) => page.getByRole('listbox', { name, exact: true }).getByRole('option');
+
+export async function typeFilter(page, text) {
+  await page.getByLabel('Filter the view').fill(text);
+  await page.keyboard.press('Enter');
+}
+
 /** Answers the page's file picker. */
 export async function pickFile(page, path) {
   await page.getByLabel('Name or path').fill(path);

@@ -4,9 +4,8 @@ import { AFTERGLOW, type Action } from '../../../native-schema/api/picture.ts';
 import { SIDES } from '../../../native-schema/dis/appearance.ts';
 import { SECOND } from '../../../native-schema/recording/time.ts';
 import type { Scene } from '../scene.ts';
-import { FULL_TURN, setPen, strokeCircle, strokeLine, type Frame } from './frame.ts';
+import { FILTERED_OUT_ALPHA, FULL_TURN, setPen, strokeCircle, strokeLine, type Frame } from './frame.ts';
 
-const FILTERED_OUT_ALPHA = 0.25;
 const SPIKES = 8;
 /** More shots in view than this would hide the battle that they should explain. */
 const MOST_DRAWN = 250;

@@ -11,6 +11,7 @@ export interface Frame {
 }
 
 export const FULL_TURN = 2 * Math.PI;
+export const FILTERED_OUT_ALPHA = 0.25;
 
 export function strokeCircle({ context }: Frame, x: number, y: number, radius: number): void {
   context.beginPath();

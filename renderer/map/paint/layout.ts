@@ -1,5 +1,5 @@
 // Decides which entities get a symbol, and how large, from how crowded the view is.
-import { Damage, Domain, isExpended } from '../../../native-schema/dis/appearance.ts';
+import { Damage, Domain } from '../../../native-schema/dis/appearance.ts';
 import { RADIANS_PER_DEGREE } from '../../../native-schema/dis/coordinates.ts';
 import type { Scene } from '../scene.ts';
 import type { Frame } from './frame.ts';
@@ -60,7 +60,7 @@ export function layOut({ scene, screen, brush }: Frame, featured: readonly numbe
   const isCrowded = inView.length > MOST_SYMBOLS * (wasCrowded ? RETURN_SHARE : 1);
   const unfeatured = isCrowded ? [] : inView.filter((index) => !featured.includes(index));
   const { rounds = [], others = [] } = Object.groupBy(unfeatured, (index) =>
-    isExpended(scene.kindOf(index)) ? 'rounds' : 'others',
+    scene.isRound(index) ? 'rounds' : 'others',
   );
   const size = sizeFor(inView.length - rounds.length);
   const markerOf = (index: number, size: number): Marker => {

@@ -9,6 +9,7 @@ import { paintEntities, paintRing } from './entities.ts';
 import { setPen, strokeCircle, strokeLine, type Frame } from './frame.ts';
 import { Labeller } from './labels.ts';
 import { layOut, type Layout, type Marker } from './layout.ts';
+import { paintMinefields } from './minefields.ts';
 import { paintTrails, type Trails } from './trails.ts';
 
 /** How far from an entity a click still means it. */
@@ -65,6 +66,7 @@ export class Painter {
 
     this.#clear(screen, brush.pixelRatio);
     this.#dots.paint(frame, layout);
+    paintMinefields(frame);
     if (trails) paintTrails(frame, layout.isCrowded ? featured : layout.inView, trails);
     paintFireLines(frame, layout.isCrowded);
     paintDetonations(frame, layout.isCrowded);

@@ -12,6 +12,7 @@
   import { Query } from '../../engine/query.svelte.ts';
   import { formatAltitude, formatBearing, formatPlace, formatSpeed } from '../../map/quantities.ts';
   import type { Scene } from '../../map/scene.ts';
+  import { symbolCode } from '../../map/symbol-codes.ts';
   import { notes } from '../../state/notes.svelte.ts';
   import { formatTime } from '../../state/time-text.ts';
   import { attempt } from '../../state/toasts.svelte.ts';
@@ -32,9 +33,17 @@
     if (!now || index < 0) return null;
     const { scene } = now;
     const pose = scene.isPlaced(index) ? scene.poseOf(index) : null;
-    return { pose, damage: scene.damageOf(index), side: SIDES[scene.sideOf(index)] };
+    const aggregate = scene.isAggregate(index) ? { marking: scene.markingOf(index), type: scene.typeOf(index) } : null;
+    return {
+      pose,
+      aggregate,
+      code: scene.symbolOf(index),
+      damage: scene.damageOf(index),
+      side: SIDES[scene.sideOf(index)],
+    };
   });
   const side = $derived(present?.side ?? detail?.side ?? 'other');
+  const code = $derived(present?.code ?? (detail && symbolCode(detail.type, side)));
   /** Null unless it is being renamed. */
   let newName = $state<string | null>(null);
 
@@ -57,9 +66,9 @@
 
 <section class="floating" aria-label="Selected entity">
   <div class="heading">
-    {#if detail}<EntitySymbol type={detail.type} {side} damage={present?.damage ?? Damage.none} />{/if}
+    {#if code}<EntitySymbol {code} {side} />{/if}
     {#if newName === null}
-      <h2 class="grow clipped" title={detail?.marking}>{detail?.name || entity.id}</h2>
+      <h2 class="grow clipped" title={detail?.marking}>{detail?.name || present?.aggregate?.marking || entity.id}</h2>
       <IconButton icon={Pencil} label="Rename" disabled={!detail} onclick={() => (newName = detail?.name ?? '')} />
       <CommandButton command="followEntity" icon={LocateFixed} />
       <IconButton icon={X} label="Clear the selection" onclick={() => (view.selected = null)} />
@@ -88,6 +97,9 @@
             {labelOf(DAMAGE_LABELS[present.damage])}
           </span>{/if}
       </p>
+    {:else if present?.aggregate}
+      <p class="clipped">Aggregate of type {present.aggregate.type}</p>
+      <p class="muted clipped"><span class="side" style:color="var(--{side})">{side}</span> · {entity.id}</p>
     {:else}
       <p class={['muted', { problem: query.error }]}>
         {query.error || (detail === null ? 'It has sent no Entity State.' : 'Reading…')}

@@ -2,6 +2,7 @@
   import { FIRST_HEARTBEAT } from '../../../native-schema/api/picture.ts';
   import type { EntityRow } from '../../../native-schema/api/requests/review.ts';
   import { Damage } from '../../../native-schema/dis/appearance.ts';
+  import { symbolCode } from '../../map/symbol-codes.ts';
   import { playhead } from '../../state/playhead.svelte.ts';
   import { formatTime } from '../../state/time-text.ts';
   import EntitySymbol from './EntitySymbol.svelte';
@@ -14,7 +15,10 @@
 </script>
 
 <div class="line">
-  <EntitySymbol type={entity.type} side={entity.side} damage={isLost ? Damage.destroyed : Damage.none} />
+  <EntitySymbol
+    code={symbolCode(entity.type, entity.side, isLost ? Damage.destroyed : Damage.none)}
+    side={entity.side}
+  />
   <strong class={['clipped', { muted: isLost || isAbsent }]}>{entity.name || entity.id}</strong>
   <span class={['digits', { problem: isLost, muted: !isLost }]}>
     {entity.destroyed === null ? '' : `Lost ${formatTime(entity.destroyed)}`}

@@ -1,12 +1,11 @@
 <script lang="ts">
   import type { Side } from '../../../native-schema/dis/appearance.ts';
-  import { symbolCode } from '../../map/symbol-codes.ts';
   import { symbolUrl } from '../../map/symbols.ts';
 
-  const { type, side, damage }: { type: string; side: Side; damage: number } = $props();
+  const { code, side }: { code: string; side: Side } = $props();
 </script>
 
-<img src={symbolUrl(symbolCode(type, side, damage))} alt={side} />
+<img src={symbolUrl(code)} alt={side} />
 
 <style>
   img {

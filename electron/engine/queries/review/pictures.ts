@@ -1,4 +1,4 @@
-import { Standing, STATE_LENGTH, type Picture } from '../../../../native-schema/api/picture.ts';
+import { Standing, STATE_LENGTH, type Minefield, type Picture } from '../../../../native-schema/api/picture.ts';
 import { PduCursor } from '../../../../native-schema/dis/framing.ts';
 import { parseId } from '../../../../native-schema/dis/ids.ts';
 import { PduType } from '../../../../native-schema/dis/pdu-types.ts';
@@ -9,27 +9,31 @@ import { WorldFollower } from '../../analysis/world/world-at.ts';
 import type { World } from '../../analysis/world/world.ts';
 import type { QueryContext } from '../context.ts';
 import { callsAround, shotsAround } from './actions.ts';
+import { minefieldOf } from './minefields.ts';
 import { Opening } from './opening.ts';
 
-function entitySlots(world: World, keeps: (slot: number) => boolean): number[] {
+const { EntityState, AggregateState, MinefieldState } = PduType;
+const MOST_MINEFIELDS = 1000;
+
+function slotsOf(world: World, type: number, keeps: (slot: number) => boolean): number[] {
   const slots: number[] = [];
-  for (let slot = 0; slot < world.slotCount; slot++) {
-    if (world.typeOf(slot) === PduType.EntityState && keeps(slot)) slots.push(slot);
-  }
+  for (let slot = 0; slot < world.slotCount; slot++) if (world.typeOf(slot) === type && keeps(slot)) slots.push(slot);
   return slots;
 }
 
 /** The held PDUs where they lie, for a filter to read. */
 function batchOf(world: World, slots: number[]): Batch {
-  return {
-    count: slots.length,
-    bytes: world.bytes,
-    offsets: Uint32Array.from(slots, (slot) => world.offsetOf(slot)),
-    lengths: Uint16Array.from(slots, (slot) => world.lengthOf(slot)),
-    times: Float64Array.from(slots, (slot) => world.timeOf(slot)),
-    flowIndexes: Uint32Array.from(slots.keys()),
-    flows: slots.map((slot) => world.flowOf(slot)),
-  };
+  const count = slots.length;
+  const [offsets, flowIndexes] = [new Uint32Array(count), new Uint32Array(count)];
+  const [lengths, times] = [new Uint16Array(count), new Float64Array(count)];
+  const flows = slots.map((slot, index) => {
+    offsets[index] = world.offsetOf(slot);
+    lengths[index] = world.lengthOf(slot);
+    times[index] = world.timeOf(slot);
+    flowIndexes[index] = index;
+    return world.flowOf(slot);
+  });
+  return { count, bytes: world.bytes, offsets, lengths, times, flowIndexes, flows };
 }
 
 /** Answers the map at a moving time. */
@@ -48,13 +52,15 @@ export class Pictures {
   at(time: number, filterText: string): Picture {
     const { recording, timeouts } = this.#context;
     const world = this.#follower.moveTo(time);
-    const alive = entitySlots(world, (slot) => world.isAlive(slot, time, timeouts));
+    const isAlive = (slot: number): boolean => world.isAlive(slot, time, timeouts);
+    const aggregates = slotsOf(world, AggregateState, isAlive);
+    const alive = aggregates.concat(slotsOf(world, EntityState, isAlive));
     const opening = this.#opening.firstReports(time);
     const parts = [{ world, slots: alive, standing: Standing.shown as number }];
     if (opening) {
       const isAwaited = (slot: number): boolean =>
         opening.timeOf(slot) > time && world.findEntity(opening.exerciseOf(slot), opening.idOf(slot)) < 0;
-      parts.push({ world: opening, slots: entitySlots(opening, isAwaited), standing: Standing.awaited });
+      parts.push({ world: opening, slots: slotsOf(opening, EntityState, isAwaited), standing: Standing.awaited });
     }
 
     const count = parts.reduce((sum, { slots }) => sum + slots.length, 0);
@@ -66,7 +72,8 @@ export class Pictures {
       standings.fill(standing, index);
       this.#markFilteredOut(filterText, from, slots, standings.subarray(index));
       for (const slot of slots) {
-        copyBytes(from.view, from.offsetOf(slot), STATE_LENGTH, states, index * STATE_LENGTH);
+        const length = Math.min(STATE_LENGTH, from.lengthOf(slot));
+        copyBytes(from.view, from.offsetOf(slot), length, states, index * STATE_LENGTH);
         heard[index++] = from.timeOf(slot);
       }
     }
@@ -76,7 +83,29 @@ export class Pictures {
     const indexOf = (exercise: number, id: string | null): number =>
       id === null ? -1 : (indexes[world.findEntity(exercise, parseId(id) ?? 0)] ?? -1);
     const [shots, calls] = [shotsAround, callsAround].map((read) => read(recording, time, indexOf));
-    return { time, states: new Uint8Array(states.buffer), heard, standings, shots, calls };
+    const minefields = this.#minefields(
+      filterText,
+      world,
+      slotsOf(world, MinefieldState, isAlive).slice(0, MOST_MINEFIELDS),
+    );
+    return {
+      time,
+      states: new Uint8Array(states.buffer),
+      aggregates: aggregates.length,
+      heard,
+      standings,
+      shots,
+      calls,
+      minefields,
+    };
+  }
+
+  #minefields(filterText: string, world: World, slots: number[]): Minefield[] {
+    const standings = new Uint8Array(slots.length);
+    this.#markFilteredOut(filterText, world, slots, standings);
+    return slots.flatMap(
+      (slot, index) => minefieldOf(world.pduOf(slot), standings[index] === Standing.filteredOut) ?? [],
+    );
   }
 
   #markFilteredOut(text: string, world: World, slots: number[], standings: Uint8Array): void {
