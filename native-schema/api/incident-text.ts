@@ -5,6 +5,9 @@ import type { Incident } from './analysis.ts';
 
 const seconds = (nanoseconds: number): string => `${(nanoseconds / SECOND).toFixed(1)} s`;
 
+/** How long a call or a flight lasted. */
+export const describeLength = ({ time, until }: Incident): string => seconds((until ?? time) - time);
+
 function withDetails(text: string, details: (string | null)[]): string {
   const known = details.filter(Boolean);
   return known.length > 0 ? `${text} (${known.join(', ')})` : text;
@@ -12,7 +15,7 @@ function withDetails(text: string, details: (string | null)[]): string {
 
 /** One line for people, such as "SABER 14 destroyed by ANVIL 12 (AGM-114, 3,200 m)". */
 export function describeIncident(incident: Incident, names: Names = BUILT_IN_NAMES): string {
-  const { kind, time, until, range, result, flightTime, text } = incident;
+  const { kind, range, result, flightTime, text } = incident;
   const shooter = incident.shooterName ?? incident.shooter;
   const target = incident.targetName ?? incident.target;
   const weapon = [
@@ -53,7 +56,7 @@ export function describeIncident(incident: Incident, names: Names = BUILT_IN_NAM
       return `Comment${from}${to}: ${(text ?? '').replace(/\s+/g, ' ')}`;
     case 'radio': {
       const frequency = incident.frequency === null ? '' : ` on ${formatFrequency(incident.frequency)}`;
-      return `${shooter ?? 'A radio'} transmitted${frequency} for ${seconds((until ?? time) - time)}`;
+      return `${shooter ?? 'A radio'} transmitted${frequency} for ${describeLength(incident)}`;
     }
   }
 }

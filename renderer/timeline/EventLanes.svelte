@@ -23,7 +23,7 @@
   const overlaps = (a: TimeRange, b: TimeRange): boolean => a.from <= b.until && b.from <= a.until;
 
   function inspectIncidents(near: TimeRange): Found {
-    for (const { kind } of MARKED_INCIDENTS.toReversed()) {
+    for (const kind of MARKED_INCIDENTS.toReversed()) {
       const counts = traffic.incidents.find((row) => row.kind === kind)?.counts;
       const bucket = counts ? highestBucket(traffic, counts, near) : -1;
       if (!counts || bucket < 0) continue;

@@ -80,12 +80,6 @@
     min-height: 0;
     padding: 0 0.5rem 0 0.625rem;
   }
-  .swatch {
-    flex: none;
-    width: 0.5rem;
-    height: 0.5rem;
-    border-radius: 0.125rem;
-  }
   .track {
     position: relative;
     overflow: hidden;

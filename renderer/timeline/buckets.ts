@@ -2,6 +2,7 @@ import type { Buckets, IncidentKind, Traffic, TrafficLane } from '../../native-s
 import type { TimeRange } from '../../native-schema/recording/time.ts';
 import { countOf, formatBytes, formatCount } from '../../native-schema/units.ts';
 import { session } from '../engine/session.svelte.ts';
+import { isLoss, KINDS } from '../panels/incidents/kinds.svelte.ts';
 import { theme } from '../state/theme.svelte.ts';
 import type { Painter } from './paint.ts';
 
@@ -35,25 +36,26 @@ export function formatTotal(lane: TrafficLane | undefined): string {
 }
 
 /** The kinds that the timeline marks, each drawn over those before it. Radio calls have lanes of their own. */
-export const MARKED_INCIDENTS: readonly { kind: IncidentKind; colour: string; isLoss?: boolean }[] = [
-  { kind: 'shot', colour: 'line-strong' },
-  { kind: 'comment', colour: 'family-5' },
-  { kind: 'collision', colour: 'family-6' },
-  { kind: 'start', colour: 'good' },
-  { kind: 'stop', colour: 'text' },
-  { kind: 'damage', colour: 'family-6' },
-  { kind: 'kill', colour: 'family-2', isLoss: true },
-  { kind: 'fratricide', colour: 'danger', isLoss: true },
+export const MARKED_INCIDENTS: readonly IncidentKind[] = [
+  'shot',
+  'comment',
+  'collision',
+  'start',
+  'stop',
+  'damage',
+  'kill',
+  'fratricide',
 ];
 
 export function paintIncidents(painter: Painter, traffic: Traffic): void {
-  for (const { kind, colour, isLoss } of MARKED_INCIDENTS) {
-    const paint = theme.colour(colour);
+  for (const kind of MARKED_INCIDENTS) {
+    // Shots are so many that they must be faint.
+    const paint = theme.colour(kind === 'shot' ? 'line-strong' : KINDS[kind].colour);
     traffic.incidents
       .find((row) => row.kind === kind)
       ?.counts.forEach((count, index) => {
         const time = traffic.from + (index + 0.5) * traffic.width;
-        if (count > 0 && isLoss) painter.diamond(time, paint);
+        if (count > 0 && isLoss(kind)) painter.diamond(time, paint);
         else if (count > 0) painter.span({ from: time, until: time }, paint);
       });
   }

@@ -51,7 +51,7 @@ function panWith(element: Element, press: PointerEvent): void {
 }
 
 /** The wheel zooms and pans, and so does Shift with a drag. Any other press goes to `onpress`. */
-export function timeAxis(
+function timeAxis(
   onpress: (press: PointerEvent, timeOf: (event: MouseEvent) => number) => void,
 ): Attachment<HTMLElement> {
   return (element) => {

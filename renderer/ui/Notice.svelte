@@ -1,13 +1,12 @@
 <script lang="ts">
-  import Info from '@lucide/svelte/icons/info';
   import TriangleAlert from '@lucide/svelte/icons/triangle-alert';
   import type { Snippet } from 'svelte';
 
-  const { tone = 'plain', children }: { tone?: 'plain' | 'warning' | 'problem'; children: Snippet } = $props();
+  const { tone, children }: { tone: 'warning' | 'problem'; children: Snippet } = $props();
 </script>
 
 <div class="notice" data-tone={tone} role={tone === 'problem' ? 'alert' : 'status'}>
-  {#if tone === 'plain'}<Info />{:else}<TriangleAlert />{/if}
+  <TriangleAlert />
   <div class="grow">{@render children()}</div>
 </div>
 
@@ -17,7 +16,6 @@
     gap: 0.5rem;
     padding: 0.5rem 0.625rem;
     border-radius: var(--radius);
-    background: var(--raised);
     overflow-wrap: anywhere;
   }
   .notice > :global(svg) {

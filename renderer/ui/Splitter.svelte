@@ -4,7 +4,7 @@
   interface Props {
     label: string;
     /** Where the panel that it sizes lies. */
-    panel: 'left' | 'right' | 'above' | 'below';
+    panel: 'left' | 'right' | 'below';
     /** In rem. */
     size: number;
     least: number;
@@ -14,7 +14,7 @@
 
   const { label, panel, size, least, most, onresize }: Props = $props();
   const upright = $derived(panel === 'left' || panel === 'right');
-  const direction = $derived(panel === 'left' || panel === 'above' ? 1 : -1);
+  const direction = $derived(panel === 'left' ? 1 : -1);
   let grabbed: { at: number; size: number } | null = null;
 
   const along = (event: PointerEvent): number => (upright ? event.clientX : event.clientY) / remPixels();

@@ -10,7 +10,7 @@ import type { Page } from './review.ts';
 import { FilterText, Index, Paging, Range, request, Time } from './spec.ts';
 
 export const SPEECH_SAMPLE_RATE = 48_000;
-export const LONGEST_SPEECH = 5 * SECOND;
+const LONGEST_SPEECH = 5 * SECOND;
 export const MOST_NETS = 200;
 
 const LONGEST_DATAGRAM = 2 ** 16;

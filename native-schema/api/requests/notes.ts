@@ -6,7 +6,7 @@ export const LONGEST_NAME = 64;
 
 const BookmarkId = count(Number.MAX_SAFE_INTEGER);
 
-export const NoteChangeSchema = v.variant('kind', [
+const NoteChangeSchema = v.variant('kind', [
   v.object({
     kind: v.literal('putBookmark'),
     /** Null adds one. */

@@ -14,7 +14,7 @@
   );
 </script>
 
-<div class="line">
+<div class="two-lines">
   <EntitySymbol
     code={symbolCode(entity.type, entity.side, isLost ? Damage.destroyed : Damage.none)}
     side={entity.side}
@@ -28,20 +28,6 @@
 </div>
 
 <style>
-  .line {
-    display: grid;
-    grid-template-columns: auto minmax(0, 1fr) auto;
-    align-items: center;
-    column-gap: 0.5rem;
-    width: 100%;
-    line-height: 1.3;
-  }
-  .line > :global(img) {
-    grid-row: span 2;
-  }
-  strong {
-    font-weight: 600;
-  }
   span {
     font-size: 0.75rem;
   }

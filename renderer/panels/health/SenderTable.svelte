@@ -74,12 +74,4 @@
   {isSelected}
   onselect={(row) => (view.filter = isSelected(row) ? '' : senderFilter(row))}
 />
-<p class="muted">{note}</p>
-
-<style>
-  p {
-    padding: 0.375rem 0.625rem;
-    border-top: 1px solid var(--line);
-    font-size: 0.6875rem;
-  }
-</style>
+<p class="footnote">{note}</p>

@@ -2,14 +2,13 @@
   import ArrowRight from '@lucide/svelte/icons/arrow-right';
   import type { Incident } from '../../../native-schema/api/analysis.ts';
   import type { Side } from '../../../native-schema/dis/appearance.ts';
-  import { describeIncident } from '../../../native-schema/api/incident-text.ts';
-  import { playhead } from '../../state/playhead.svelte.ts';
-  import { formatTime } from '../../state/time-text.ts';
-  import { vocabulary } from '../../state/vocabulary.svelte.ts';
-  import { SECOND } from '../../../native-schema/recording/time.ts';
+  import { describeIncident, describeLength } from '../../../native-schema/api/incident-text.ts';
   import { formatFrequency } from '../../../native-schema/units.ts';
   import { attention } from '../../map/attention.svelte.ts';
   import { formatDistance } from '../../map/quantities.ts';
+  import { playhead } from '../../state/playhead.svelte.ts';
+  import { formatTime } from '../../state/time-text.ts';
+  import { vocabulary } from '../../state/vocabulary.svelte.ts';
   import { isLoss, KINDS } from './kinds.svelte.ts';
 
   const { incident }: { incident: Incident } = $props();
@@ -25,8 +24,7 @@
       isLoss(kind) && shooter === null && 'unexplained',
       range !== null && formatDistance(range),
       munition !== null && vocabulary.names.entityTypeName(munition),
-      kind === 'radio' &&
-        `${formatFrequency(incident.frequency)} · ${(((until ?? time) - time) / SECOND).toFixed(1)} s`,
+      kind === 'radio' && `${formatFrequency(incident.frequency)} · ${describeLength(incident)}`,
     ]
       .filter(Boolean)
       .join(' · '),
@@ -35,11 +33,11 @@
 
 {#snippet party(name: string, side: Side | null)}
   <span class="clipped" style:color={isFuture || !side ? undefined : `var(--${side})`}>
-    <i style:background="var(--{side ?? 'line-strong'})"></i>{name}
+    <i class="stripe" style:background="var(--{side ?? 'line-strong'})"></i>{name}
   </span>
 {/snippet}
 
-<div class={['line', { future: isFuture }]} title={describeIncident(incident, vocabulary.names)}>
+<div class={['two-lines', { future: isFuture }]} title={describeIncident(incident, vocabulary.names)}>
   <span class="kind" style:color="var(--{colour})"><Icon /></span>
   <span class="parties">
     {#if isControl}
@@ -56,17 +54,8 @@
 </div>
 
 <style>
-  .line {
-    display: grid;
-    grid-template-columns: auto minmax(0, 1fr) auto;
-    align-items: center;
-    column-gap: 0.5rem;
-    width: 100%;
-    line-height: 1.3;
-  }
   .kind {
     display: grid;
-    grid-row: span 2;
     place-content: center;
     width: 1.625rem;
     height: 1.625rem;
@@ -88,10 +77,8 @@
   }
   i {
     display: inline-block;
-    width: 0.1875rem;
     height: 0.625rem;
     margin-right: 0.25rem;
-    border-radius: 1px;
   }
   .time,
   .details {

@@ -11,7 +11,7 @@ import Zap from '@lucide/svelte/icons/zap';
 import { SvelteSet } from 'svelte/reactivity';
 import type { IncidentKind } from '../../../native-schema/api/analysis.ts';
 
-/** In the order in which an instructor wants them. The colours are those of the timeline. */
+/** In the order in which an instructor wants them. */
 export const KINDS: Record<IncidentKind, { label: string; icon: LucideIcon; colour: string }> = {
   fratricide: { label: 'Fratricide', icon: TriangleAlert, colour: 'danger' },
   kill: { label: 'Kill', icon: Flame, colour: 'family-2' },

@@ -9,7 +9,7 @@
 {#if row}
   <div class="line digits" title="{row.typeName} {row.subject} {row.text}">
     <span class="muted">{formatTime(row.time, 3)}</span>
-    <i style:background="var(--family-{row.family})"></i>
+    <i class="stripe" style:background="var(--family-{row.family})"></i>
     <span class="type clipped">{row.typeName}</span>
     <span class="subject clipped">{row.subject}</span>
     <span class={['grow clipped', row.hasProblem ? 'problem' : 'muted']}>{row.text}</span>
@@ -25,12 +25,6 @@
     gap: 0.375rem;
     width: 100%;
     font-size: 0.75rem;
-  }
-  i {
-    flex: none;
-    width: 0.1875rem;
-    height: 0.75rem;
-    border-radius: 1px;
   }
   .type {
     flex: 0 0 max(5.25rem, 18%);

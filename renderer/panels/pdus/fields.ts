@@ -6,7 +6,8 @@ import type { PduName } from '../../../native-schema/dis/pdu-types.ts';
 import { parseFilter } from '../../../native-schema/filter/parse.ts';
 import { spell } from '../../../native-schema/filter/tokens.ts';
 
-const LONGEST_FILTER = 500;
+/** A longer one, such as for a Signal's data, could not be read in the filter box. */
+const LONGEST_OFFERED = 500;
 
 export interface FieldLine {
   node: FieldNode;
@@ -39,7 +40,7 @@ export function filterFor(
   const filter = `${offset < HEADER_LENGTH ? 'header' : (pduName ?? 'fields')}.${path} == ${spell(String(value))}`;
   try {
     parseFilter(filter, () => names);
-    return filter.length > LONGEST_FILTER ? null : filter;
+    return filter.length > LONGEST_OFFERED ? null : filter;
   } catch {
     return null;
   }

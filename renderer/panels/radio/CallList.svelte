@@ -1,12 +1,14 @@
 <script lang="ts">
+  import type { Incident } from '../../../native-schema/api/analysis.ts';
+  import { describeLength } from '../../../native-schema/api/incident-text.ts';
   import { SECOND } from '../../../native-schema/recording/time.ts';
   import { formatCount, formatFrequency } from '../../../native-schema/units.ts';
   import { Query } from '../../engine/query.svelte.ts';
   import { playhead } from '../../state/playhead.svelte.ts';
   import { formatTime } from '../../state/time-text.ts';
+  import PagedList from '../../ui/PagedList.svelte';
   import { Paging, rowAt } from '../../ui/paging.svelte.ts';
   import QueryStatus from '../../ui/QueryStatus.svelte';
-  import VirtualList from '../../ui/VirtualList.svelte';
   import { hearCall, radio, whySilent } from './radio.svelte.ts';
 
   const STEP = SECOND / 2;
@@ -30,9 +32,7 @@
       : (calls.value?.located ?? -1),
   );
 
-  function choose(index: number): void {
-    const call = rowAt(calls.value, index);
-    if (!call) return;
+  function choose(call: Incident, index: number): void {
     chosen = { index, id: call.id, time: call.time, until: call.until ?? call.time };
     hearCall({ ...chosen, frequency: call.frequency });
   }
@@ -43,60 +43,33 @@
   <span class="digits">{calls.value && formatCount(calls.value.total)}</span>
 </h2>
 <QueryStatus query={calls} label="Reading" />
-{#if calls.value?.total}
-  <VirtualList
-    label="Calls"
-    count={calls.value.total}
-    rowHeight={2.375}
-    {selected}
-    onselect={choose}
-    onview={paging.show}
-  >
-    {#snippet row(index)}
-      {const call = $derived(rowAt(calls.value, index))}
-      {#if call}
-        {const silent = $derived(whySilent(call.encoding))}
-        <div class="call" title={silent ?? 'Click to hear'}>
-          <i style:background="var(--{call.shooterSide ?? 'line-strong'})"></i>
-          <strong class="clipped">{call.shooterName ?? call.shooter}</strong>
-          <span class="muted digits">{formatTime(call.time)}</span>
-          <span class="muted digits clipped">
-            {formatFrequency(call.frequency)}{#if silent}&nbsp;· <span class="silent">{silent}</span>{/if}
-          </span>
-          <span class="muted digits">{(((call.until ?? call.time) - call.time) / SECOND).toFixed(1)} s</span>
-        </div>
-      {:else}
-        <span class="muted">Loading…</span>
-      {/if}
-    {/snippet}
-  </VirtualList>
-{/if}
+<PagedList label="Calls" query={calls} {paging} rowHeight={2.375} {selected} onchoose={choose}>
+  {#snippet line(call)}
+    {const silent = $derived(whySilent(call.encoding))}
+    <div class="two-lines" title={silent ?? 'Click to hear'}>
+      <i class="stripe" style:background="var(--{call.shooterSide ?? 'line-strong'})"></i>
+      <strong class="clipped">{call.shooterName ?? call.shooter}</strong>
+      <span class="muted digits">{formatTime(call.time)}</span>
+      <span class="muted digits clipped">
+        {formatFrequency(call.frequency)}{#if silent}&nbsp;· <span class="silent">{silent}</span>{/if}
+      </span>
+      <span class="muted digits">{describeLength(call)}</span>
+    </div>
+  {/snippet}
+</PagedList>
 
 <style>
   h2 {
     flex: none;
     padding: 0.5rem 0.625rem 0.25rem;
   }
-  .call {
-    display: grid;
-    grid-template-columns: auto minmax(0, 1fr) auto;
-    column-gap: 0.5rem;
-    width: 100%;
-    line-height: 1.25;
-  }
   i {
-    grid-row: span 2;
-    width: 0.1875rem;
-    margin: 0.125rem 0;
-    border-radius: 1px;
+    height: 1.875rem;
   }
-  strong {
-    font-weight: 600;
-  }
-  .call > span {
+  span {
     font-size: 0.75rem;
   }
-  .call > span:not(.clipped) {
+  span:not(.clipped) {
     text-align: right;
   }
   .silent {

@@ -72,7 +72,8 @@
     isSelected={({ exercise, id }) => exercise === view.selected?.exercise && id === view.selected.id}
     onselect={selectEntity}
   >
-    {#snippet lead({ side })}<i role="img" aria-label={side} style:background="var(--{side})"></i>{/snippet}
+    {#snippet lead({ side })}<i class="stripe" role="img" aria-label={side} style:background="var(--{side})"
+      ></i>{/snippet}
   </SortableTable>
 {:else if query.value}
   <Empty icon={Trophy} title="Nothing to score">
@@ -118,11 +119,5 @@
       var(--raised) 0
     );
     font-weight: 600;
-  }
-  i {
-    flex: none;
-    width: 0.1875rem;
-    height: 0.75rem;
-    border-radius: 1px;
   }
 </style>

@@ -90,7 +90,7 @@
       isSelected={(share) => share === chosen}
       onselect={choose}
     >
-      {#snippet lead({ colour })}<i style:background="var(--{colour})"></i>{/snippet}
+      {#snippet lead({ colour })}<i class="swatch" style:background="var(--{colour})"></i>{/snippet}
     </SortableTable>
   {:else}
     <Empty title="No entities">None of these PDUs comes from an entity. Count them another way.</Empty>
@@ -120,11 +120,5 @@
   dd {
     font-size: 0.9375rem;
     font-weight: 600;
-  }
-  i {
-    flex: none;
-    width: 0.5rem;
-    height: 0.5rem;
-    border-radius: 0.125rem;
   }
 </style>
