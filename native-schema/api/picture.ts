@@ -38,6 +38,12 @@ export interface Action {
   longitude: number | null;
 }
 
+export interface Shot extends Action {
+  /** Where it was fired from, if that is known. */
+  launchLatitude: number | null;
+  launchLongitude: number | null;
+}
+
 export interface Minefield {
   side: Side;
   isFilteredOut: boolean;
@@ -55,7 +61,7 @@ export interface Picture {
   heard: Float64Array;
   /** Values of `Standing`. */
   standings: Uint8Array;
-  shots: Action[];
+  shots: Shot[];
   calls: Action[];
   minefields: Minefield[];
 }

@@ -82,7 +82,9 @@ CREATE TABLE incidents (
   datagram INTEGER,
   pdu_offset INTEGER,
   detonation_datagram INTEGER,
-  detonation_offset INTEGER
+  detonation_offset INTEGER,
+  launch_latitude REAL,
+  launch_longitude REAL
 ) STRICT;
 CREATE INDEX incidents_by_time ON incidents (time);
 CREATE INDEX kills_by_time ON incidents (time) WHERE kind IN ('kill', 'fratricide');

@@ -19,6 +19,8 @@ function symbolOf(code: string, size: number): MilitarySymbol {
     size,
     monoColor,
     strokeWidth: 5.5,
+    // An echelon is black and lies outside the frame, so a dark map would hide it.
+    outlineWidth: /^.{11}[A-Z]/.test(code) ? 5 : 0,
     simpleStatusModifier: true,
     civilianColor: false,
   });

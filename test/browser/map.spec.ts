@@ -126,10 +126,12 @@ test('motion is dead-reckoned, with a trail that is right straight after a seek'
 });
 
 test('shots, detonations and radio calls are drawn while they last', async ({ page, launch }) => {
-  const others = [entity(1), entity(3, { location: at(0.01, 0.01) }), entity(4, { location: at(-0.01, 0.01) })];
+  const others = [entity(3, { location: at(0.01, 0.01) }), entity(4, { location: at(-0.01, 0.01) })];
   const path = await pathOf([
     ...heartbeats((seconds) => [
       ...others,
+      // The shooter leaves as soon as it has fired.
+      entity(1, { location: at(seconds < 50 ? 0 : -0.01, 0) }),
       entity(2, { force: 2, east: 3000, appearance: seconds > 50 ? DESTROYED : 0 }),
     ]),
     [50, fire(1, 2, 1)],

@@ -1,6 +1,6 @@
 // Fire lines, detonations, and who is transmitting.
 import { fromLonLat } from 'ol/proj.js';
-import { AFTERGLOW, type Action } from '../../../native-schema/api/picture.ts';
+import { AFTERGLOW, type Action, type Shot } from '../../../native-schema/api/picture.ts';
 import { SIDES } from '../../../native-schema/dis/appearance.ts';
 import { SECOND } from '../../../native-schema/recording/time.ts';
 import type { Scene } from '../scene.ts';
@@ -13,8 +13,12 @@ const MOST_DRAWN = 250;
 type Point = number[] | null;
 
 const entityPoint = (scene: Scene, index: number): Point => (scene.isPlaced(index) ? scene.pointOf(index) : null);
-const ownPoint = ({ longitude, latitude }: Action): Point =>
+const pointAt = (longitude: number | null, latitude: number | null): Point =>
   longitude === null || latitude === null ? null : fromLonLat([longitude, latitude]);
+const ownPoint = ({ longitude, latitude }: Action): Point => pointAt(longitude, latitude);
+
+const launchOf = (scene: Scene, shot: Shot): Point =>
+  pointAt(shot.launchLongitude, shot.launchLatitude) ?? entityPoint(scene, shot.shooter);
 
 /** Where a shot came down, or else what it was aimed at. */
 const aimOf = (scene: Scene, shot: Action): Point =>
@@ -32,8 +36,10 @@ export function paintFireLines(frame: Frame, isCrowded: boolean): void {
   const { context, brush, screen, scene } = frame;
   let drawn = 0;
   for (const shot of scene.picture.shots) {
-    const [from, to, strength] = [entityPoint(scene, shot.shooter), aimOf(scene, shot), strengthOf(scene, shot)];
-    if (!from || !to || strength <= 0) continue;
+    const strength = strengthOf(scene, shot);
+    if (strength <= 0) continue;
+    const [from, to] = [launchOf(scene, shot), aimOf(scene, shot)];
+    if (!from || !to) continue;
     const [fromX, fromY, toX, toY] = [
       screen.x(from[0]),
       screen.y(from[1]),
@@ -74,8 +80,10 @@ export function paintDetonations(frame: Frame, isCrowded: boolean): void {
   const unit = brush.unit * (isCrowded ? 0.35 : 1);
   let drawn = 0;
   for (const shot of scene.picture.shots) {
-    const [point, strength] = [aimOf(scene, shot), strengthOf(scene, shot)];
-    if (!point || shot.until === null || scene.time < shot.until || strength <= 0) continue;
+    const strength = strengthOf(scene, shot);
+    if (shot.until === null || scene.time < shot.until || strength <= 0) continue;
+    const point = aimOf(scene, shot);
+    if (!point) continue;
     const [x, y] = [screen.x(point[0]), screen.y(point[1])];
     if (!screen.holds(x, y, 40 * unit)) continue;
     if (++drawn > MOST_DRAWN) return;

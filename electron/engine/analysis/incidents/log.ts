@@ -41,6 +41,8 @@ export interface Entry {
   encoding: number | null;
   text: string | null;
   location: Vector | null;
+  /** Where a shot was fired from. */
+  launch: Vector | null;
   pdu: PduPlace | null;
   detonation: PduPlace | null;
 }
@@ -58,16 +60,22 @@ const partyColumns = (party: Party | null): SqlValue[] =>
 
 const rounded = (value: number | null): number | null => (value === null ? null : Math.round(value));
 
+function placeColumns(location: Vector | null): SqlValue[] {
+  const place = location && toGeodetic(location);
+  return place ? [place.latitude, place.longitude] : [null, null];
+}
+
 function rowOf(entry: Entry): SqlValue[] {
-  const place = entry.location && toGeodetic(entry.location);
   return [
     ...[entry.id, Math.round(entry.time), rounded(entry.until), entry.kind, entry.exercise],
     ...partyColumns(entry.shooter),
     ...partyColumns(entry.target),
     ...[entry.munition, entry.range, entry.result, Number(entry.hit), entry.shot],
-    ...[entry.radio, entry.frequency, entry.encoding, entry.text, place?.latitude ?? null, place?.longitude ?? null],
+    ...[entry.radio, entry.frequency, entry.encoding, entry.text],
+    ...placeColumns(entry.location),
     ...(entry.pdu ?? [null, null]),
     ...(entry.detonation ?? [null, null]),
+    ...placeColumns(entry.launch),
   ];
 }
 
@@ -95,7 +103,7 @@ export class IncidentLog {
       shooter: this.party(exercise, shooter), target: this.party(exercise, target),
       munition: null, range: null, result: null, hit: false, shot: null,
       radio: null, frequency: null, encoding: null, text: null,
-      location: null, pdu: this.placeOf(cursor), detonation: null,
+      location: null, launch: null, pdu: this.placeOf(cursor), detonation: null,
     };
     this.#traffic.addIncident(kind);
     this.#changed.add(entry);

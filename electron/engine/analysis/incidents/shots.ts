@@ -49,7 +49,7 @@ export class Shots {
     const { view, offset } = cursor;
     const shot = this.#log.open('shot', cursor, readId(view, offset + SUBJECT), readId(view, offset + OBJECT));
     shot.munition = readEntityType(view, offset + FIRE.munition);
-    shot.location = locationAt(cursor, FIRE.location) ?? this.#log.locate(shot.exercise, shot.shooter);
+    shot.location = shot.launch = locationAt(cursor, FIRE.location) ?? this.#log.locate(shot.exercise, shot.shooter);
     const stated = view.getFloat32(offset + FIRE.range);
     shot.range =
       between(shot.location, this.#log.locate(shot.exercise, shot.target)) ??
@@ -97,7 +97,8 @@ export class Shots {
     shot.munition = fields.munitionType;
     shot.target ??= this.#log.party(shot.exercise, target);
     shot.location = this.#log.locate(shot.exercise, shot.target);
-    shot.range = between(this.#log.locate(shot.exercise, shot.shooter), shot.location);
+    shot.launch = this.#log.locate(shot.exercise, shot.shooter);
+    shot.range = between(shot.launch, shot.location);
     this.#log.touch(shot);
     if (fields.flags & WEAPON_ON) remember(this.state.landed, key, { time, shot }, REPEATS);
     else this.state.landed.delete(key);
@@ -112,7 +113,8 @@ export class Shots {
   #withoutFire(cursor: PduCursor, source: number, target: number): Entry {
     const shot = this.#log.open('shot', cursor, source, target);
     shot.munition = readEntityType(cursor.view, cursor.offset + DETONATION.munition);
-    shot.location = locationAt(cursor, DETONATION.location) && this.#log.locate(shot.exercise, shot.shooter);
+    shot.launch = this.#log.locate(shot.exercise, shot.shooter);
+    shot.location = locationAt(cursor, DETONATION.location) && shot.launch;
     shot.pdu = null;
     return shot;
   }

@@ -1,6 +1,6 @@
 // The shots and radio calls that the map draws.
 import type { Incident } from '../../../../native-schema/api/analysis.ts';
-import { AFTERGLOW, type Action } from '../../../../native-schema/api/picture.ts';
+import { AFTERGLOW, type Action, type Shot } from '../../../../native-schema/api/picture.ts';
 import { MINUTE, SECOND } from '../../../../native-schema/recording/time.ts';
 import { readRadioCalls } from '../../analysis/incidents/read-radio.ts';
 import type { Recording } from '../../store/recording.ts';
@@ -11,7 +11,8 @@ const LONGEST_FLIGHT_SHOWN = 3 * MINUTE;
 const MOST_SHOTS = 2000;
 
 // The latest first, and those yet to be fired last.
-const SHOTS = `SELECT time, until, exercise, shooter, target, hit, latitude, longitude, shooter_side AS shooterSide
+const SHOTS = `SELECT time, until, exercise, shooter, target, hit, latitude, longitude, shooter_side AS shooterSide,
+    launch_latitude AS launchLatitude, launch_longitude AS launchLongitude
   FROM incidents WHERE kind = 'shot' AND time BETWEEN @from AND @until AND coalesce(until, time) >= @landed
   ORDER BY time > @time, time DESC LIMIT ${MOST_SHOTS}`;
 
@@ -20,6 +21,7 @@ type Source = Pick<
   'time' | 'until' | 'exercise' | 'shooter' | 'target' | 'shooterSide' | 'latitude' | 'longitude'
 > & { hit: unknown };
 
+type Launch = Omit<Shot, keyof Action>;
 type IndexOf = (exercise: number, id: string | null) => number;
 
 function actionOf(incident: Source, indexOf: IndexOf): Action {
@@ -28,10 +30,15 @@ function actionOf(incident: Source, indexOf: IndexOf): Action {
   return { time, until, shooter, target, side: incident.shooterSide, hit: Boolean(hit), latitude, longitude };
 }
 
-export function shotsAround(recording: Recording, time: number, indexOf: IndexOf): Action[] {
+export function shotsAround(recording: Recording, time: number, indexOf: IndexOf): Shot[] {
   const span = { from: time - LONGEST_FLIGHT_SHOWN, until: time + MARGIN, landed: time - AFTERGLOW - MARGIN, time };
-  const shots = recording.database.prepare<[typeof span], Source>(SHOTS).all(span);
-  return shots.map((shot) => actionOf(shot, indexOf));
+  const shots = recording.database.prepare<[typeof span], Source & Launch>(SHOTS).all(span);
+  return shots.map((shot) =>
+    Object.assign(actionOf(shot, indexOf), {
+      launchLatitude: shot.launchLatitude,
+      launchLongitude: shot.launchLongitude,
+    }),
+  );
 }
 
 export function callsAround(recording: Recording, time: number, indexOf: IndexOf): Action[] {

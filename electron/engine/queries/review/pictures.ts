@@ -1,10 +1,10 @@
 import { Standing, STATE_LENGTH, type Minefield, type Picture } from '../../../../native-schema/api/picture.ts';
+import { copyBytes } from '../../../../native-schema/copy-bytes.ts';
 import { PduCursor } from '../../../../native-schema/dis/framing.ts';
 import { parseId } from '../../../../native-schema/dis/ids.ts';
 import { PduType } from '../../../../native-schema/dis/pdu-types.ts';
 import type { Batch } from '../../../../native-schema/recording/batch.ts';
 import { PduFilter } from '../../analysis/filtering/pdu-filter.ts';
-import { copyBytes } from '../../analysis/world/pdu-store.ts';
 import { WorldFollower } from '../../analysis/world/world-at.ts';
 import type { World } from '../../analysis/world/world.ts';
 import type { QueryContext } from '../context.ts';
