@@ -26,15 +26,16 @@ function acceleratorOf(event: KeyboardEvent): string {
 /** Whether the control that has the focus has its own use for a key. */
 function belongsToControl(target: Element, accelerator: string): boolean {
   if (target.matches(TYPING)) return accelerator === 'CmdOrCtrl+Z' || !accelerator.startsWith('CmdOrCtrl');
+  // After a click the focus rests on a control by accident, and Space still means play.
+  if (target === clicked) return false;
   if (target.matches('select, input')) return NAVIGATION.test(accelerator);
-  // After a click the focus rests on a button by accident, and Space still means play.
-  return accelerator === 'Space' && target.matches('button, summary') && target !== clicked;
+  return accelerator === 'Space' && target.matches('button, summary');
 }
 
 let clicked: Element | null = null;
 
 export function notePointer(event: PointerEvent): void {
-  clicked = event.target instanceof Element ? event.target.closest('button, summary') : null;
+  clicked = event.target instanceof Element ? event.target.closest('button, summary, select') : null;
 }
 
 export function onKey(event: KeyboardEvent): void {

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { DEFAULT_GROUP } from '../../native-schema/api/capture.ts';
   import { RECORDING_EXTENSION } from '../../native-schema/recording/schema.ts';
   import { Query } from '../engine/query.svelte.ts';
   import { changeSettings, engine, session } from '../engine/session.svelte.ts';
@@ -72,7 +73,7 @@
 >
   <Field
     label="Listen to"
-    hint="A port alone takes broadcast and group 239.1.2.3. Add others as 239.4.5.6:3000, or this machine's address for unicast."
+    hint="A port alone takes broadcast and group {DEFAULT_GROUP}. Add others as 239.4.5.6:3000, or this machine's address for unicast."
   >
     <input bind:value={listenText} spellcheck="false" />
   </Field>

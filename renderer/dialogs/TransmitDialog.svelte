@@ -1,5 +1,7 @@
 <script lang="ts">
+  import { parseDscp, parseRoute, parseSiteMapping } from '../../native-schema/api/transmit-text.ts';
   import { DEFAULT_IDLE, formatSpeed } from '../../native-schema/api/transmit.ts';
+  import { ALL_TIME } from '../../native-schema/recording/time.ts';
   import { countOf } from '../../native-schema/units.ts';
   import { Query } from '../engine/query.svelte.ts';
   import { changeSettings, session } from '../engine/session.svelte.ts';
@@ -12,7 +14,6 @@
   import FilterBox from '../ui/FilterBox.svelte';
   import Notice from '../ui/Notice.svelte';
   import Option from '../ui/Option.svelte';
-  import { parseDscp, parseRoute, parseSiteMapping } from '../../native-schema/api/transmit-text.ts';
 
   let to = $state(session.settings.transmitTo);
   let through = $state(session.settings.transmitInterface);
@@ -28,9 +29,7 @@
 
   const interfaces = new Query('listInterfaces', () => ({}));
   const sendsCommands = $derived(mode === 'exact' || withCommands);
-  const commands = new Query('countCommands', () =>
-    sendsCommands ? { range: playhead.range ?? { from: 0, until: Infinity } } : null,
-  );
+  const commands = new Query('countCommands', () => (sendsCommands ? { range: playhead.range ?? ALL_TIME } : null));
 
   const itemsOf = (text: string): string[] =>
     text

@@ -1,6 +1,7 @@
 import type { NoteChange } from '../../native-schema/api/requests/notes.ts';
 import { engine, session } from '../engine/session.svelte.ts';
 import { saveAs } from './files.svelte.ts';
+import { toasts } from './toasts.svelte.ts';
 
 /** The instructor's bookmarks, names and kill credits. */
 class Notes {
@@ -16,14 +17,22 @@ class Notes {
     return undo;
   }
 
+  /** For a change whose effect may be out of sight. */
+  async changeAndTell(change: NoteChange, text: string): Promise<void> {
+    const undo = await this.change(change);
+    if (undo) toasts.show({ text, action: { label: 'Undo', run: () => this.change(undo) } });
+  }
+
   async undo(): Promise<void> {
     const change = this.#undoes.at(-1);
     this.#undoes = this.#undoes.slice(0, -1);
     if (change) await engine.call('changeNote', { change });
   }
 
+  /** An undo must not reach the next recording, whose bookmarks have the same IDs. */
   forget(): void {
     this.#undoes = [];
+    toasts.list = toasts.list.filter(({ action }) => !action);
   }
 }
 

@@ -29,10 +29,9 @@
 
   function move(): Promise<void> {
     const { range, time, duration } = playhead;
-    return bookmarks.edit(
-      bookmark,
-      range ? { time: range.from, until: Math.min(range.until, duration) } : { time, until: null },
-    );
+    const extent = range ? { time: range.from, until: Math.min(range.until, duration) } : { time, until: null };
+    // What was just typed may still be on its way, and the old note must not follow it.
+    return bookmarks.edit(bookmark, { ...extent, note });
   }
 </script>
 

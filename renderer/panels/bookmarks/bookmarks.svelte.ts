@@ -4,7 +4,6 @@ import { handleCommands } from '../../commands/registry.svelte.ts';
 import { session } from '../../engine/session.svelte.ts';
 import { notes } from '../../state/notes.svelte.ts';
 import { playhead } from '../../state/playhead.svelte.ts';
-import { toasts } from '../../state/toasts.svelte.ts';
 import { goTo, showPanel } from '../../state/view.svelte.ts';
 import { viewport } from '../../state/viewport.svelte.ts';
 
@@ -39,8 +38,7 @@ class Bookmarks {
   }
 
   async remove({ id }: Bookmark): Promise<void> {
-    const undo = await notes.change({ kind: 'deleteBookmark', id });
-    if (undo) toasts.show({ text: 'Bookmark deleted.', action: { label: 'Undo', run: () => notes.change(undo) } });
+    await notes.changeAndTell({ kind: 'deleteBookmark', id }, 'Bookmark deleted.');
   }
 
   show(bookmark: Bookmark | undefined): void {

@@ -10,7 +10,7 @@
   import { attention } from '../../map/attention.svelte.ts';
   import { notes } from '../../state/notes.svelte.ts';
   import { playhead } from '../../state/playhead.svelte.ts';
-  import { attempt, toasts } from '../../state/toasts.svelte.ts';
+  import { attempt } from '../../state/toasts.svelte.ts';
   import { vocabulary } from '../../state/vocabulary.svelte.ts';
   import IconButton from '../../ui/IconButton.svelte';
   import CreditDialog from './CreditDialog.svelte';
@@ -36,8 +36,7 @@
       until: Math.min(until, playhead.duration),
       note: description.slice(0, LONGEST_NOTE),
     };
-    const undo = await notes.change({ kind: 'putBookmark', ...change });
-    if (undo) toasts.show({ text: 'Incident bookmarked.', action: { label: 'Undo', run: () => notes.change(undo) } });
+    await notes.changeAndTell({ kind: 'putBookmark', ...change }, 'Incident bookmarked.');
   }
 
   function close(): void {
