@@ -1,13 +1,11 @@
 import type { EntitySummary } from '../../native-schema/api/analysis.ts';
+import type { EntityKey } from '../../native-schema/api/requests/review.ts';
 import { LEFT_PANELS, type PanelId } from '../../native-schema/api/settings.ts';
 import { changeSettings } from '../engine/session.svelte.ts';
 import { playhead } from './playhead.svelte.ts';
 import { viewport } from './viewport.svelte.ts';
 
-export interface EntityKey {
-  exercise: number;
-  id: string;
-}
+export type { EntityKey };
 
 /** What the user is looking at in the open recording. None of it changes what is transmitted or recorded. */
 class View {

@@ -5,6 +5,7 @@
   import { Query } from '../engine/query.svelte.ts';
   import { changeSettings, session } from '../engine/session.svelte.ts';
   import { playhead } from '../state/playhead.svelte.ts';
+  import { view } from '../state/view.svelte.ts';
   import { viewport } from '../state/viewport.svelte.ts';
   import QueryStatus from '../ui/QueryStatus.svelte';
   import EventLanes from './EventLanes.svelte';
@@ -67,6 +68,12 @@
           {label}
         </button>
       {/each}
+      {#if view.filter !== ''}<span
+          class="unfiltered muted"
+          title="The timeline shows all traffic, whatever the filter"
+        >
+          Unfiltered
+        </span>{/if}
     </div>
     <div bind:clientWidth={width}>
       <Overview traffic={wholeTraffic.value} />
@@ -125,6 +132,11 @@
     min-height: 1.5rem;
     padding: 0 0.5rem;
   }
+  .unfiltered {
+    margin-left: auto;
+    font-style: italic;
+  }
+
   .lanes {
     flex: 1;
     overflow: hidden auto;

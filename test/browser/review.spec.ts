@@ -111,6 +111,9 @@ test('the incident list follows its chips, the keys and the filter', async ({ pa
   await typeFilter(page, 'force == opposing');
   await page.keyboard.press('2');
   await expect(rowsOf(page, 'Entities')).toHaveText([/E2\s*Lost 0:21/, /E4/]);
+  await page.keyboard.press('3');
+  await expect(rowsOf(page, 'Score by entity')).toHaveText([/E2/]);
+  await expect(scoreOf(page, 'Losses')).toHaveText(['1']);
 });
 
 test('a name and a corrected kill reach every list, and can be undone', async ({ page, launch }) => {

@@ -1,6 +1,6 @@
 import { recorded } from '../support/exporting.ts';
 import { flowFrom, sent, tank } from '../support/scenes.ts';
-import { expect, expectAccessible, makeDemo, rowsOf, test, typeTime } from './support.ts';
+import { expect, expectAccessible, makeDemo, rowsOf, test, typeFilter, typeTime } from './support.ts';
 
 const panelOf = (page) => page.getByRole('region', { name: 'Statistics' });
 const countBy = (page, name) => page.getByRole('group', { name: 'Count by' }).getByRole('button', { name }).click();
@@ -35,6 +35,22 @@ test('traffic is counted four ways, and a click filters the view to the same PDU
   await expect(page.getByLabel('Filter the view')).toHaveValue('');
   await page.getByTitle('Sort by pdus').click();
   await expect(rowsOf(page, 'Traffic by Entity').first()).toContainText('WOLF');
+
+  await typeFilter(page, 'force == opposing');
+  await expect(panelOf(page)).toContainText('Only PDUs that match force == opposing');
+  await expect(rowsOf(page, 'Traffic by Entity')).toHaveText([/WOLF · 2:2:2\s*4/]);
+  await countBy(page, 'PDU type');
+  await rowsOf(page, 'Traffic by PDU type').filter({ hasText: 'Fire' }).click();
+  await expect(page.getByLabel('Filter the view')).toHaveValue('(force == opposing) and type == Fire');
+  await expect(rowsOf(page, 'Traffic by PDU type')).toHaveCount(2);
+  await expectAccessible(page, 'statistics-filtered');
+  // The force of the last Fire is known only from before the range.
+  await typeFilter(page, 'fire and opposing');
+  await typeTime(page, '8');
+  await page.keyboard.press('i');
+  await expect(rowsOf(page, 'Traffic by PDU type')).toHaveText([/Fire\s*1\s*96 B/]);
+  await typeFilter(page, '');
+  await countBy(page, 'Entity');
 
   await typeTime(page, '6.5');
   await page.keyboard.press('i');

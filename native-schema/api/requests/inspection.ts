@@ -93,7 +93,7 @@ export const INSPECTION_REQUESTS = {
   }).returns<PduPage>(),
   pdu: request('quick', { place: Index }).returns<PduDetail | null>(),
 
-  statistics: request('scan', { range: Range }).returns<Statistics>(),
+  statistics: request('scan', { range: Range, filter: v.optional(FilterText, '') }).returns<Statistics>(),
   health: request('scan', {}).returns<Health>(),
 
   /** The `MOST_NETS` busiest, lowest frequency first. */

@@ -9,6 +9,11 @@ export const LONGEST_SEARCH = 200;
 export const ENTITY_ORDERS = ['name', 'side', 'type', 'loss'] as const;
 export type EntityOrder = (typeof ENTITY_ORDERS)[number];
 
+export interface EntityKey {
+  exercise: number;
+  id: string;
+}
+
 export interface EntityRow extends EntitySummary {
   typeName: string;
 }
@@ -81,5 +86,6 @@ export const REVIEW_REQUESTS = {
   }).returns<Page<IncidentRow>>(),
   incident: request('quick', { id: Index }).returns<IncidentRow | null>(),
   incidentCounts: request('scan', { search, filter: FilterText }).returns<Partial<Record<IncidentKind, number>>>(),
-  scoreboard: request('scan', { range: Range }).returns<Scoreboard>(),
+  /** Of the entities that `entities` lists under the filter. */
+  scoreboard: request('scan', { range: Range, filter: v.optional(FilterText, '') }).returns<Scoreboard>(),
 };

@@ -7,6 +7,7 @@
   import { playhead } from '../../state/playhead.svelte.ts';
   import { view } from '../../state/view.svelte.ts';
   import Empty from '../../ui/Empty.svelte';
+  import FilterScope from '../../ui/FilterScope.svelte';
   import QueryStatus from '../../ui/QueryStatus.svelte';
   import RangeScope from '../../ui/RangeScope.svelte';
   import SortableTable from '../../ui/SortableTable.svelte';
@@ -32,11 +33,12 @@
     })),
   ];
 
-  const query = new Query('scoreboard', () => ({ range: playhead.range ?? ALL_TIME }));
+  const query = new Query('scoreboard', () => ({ range: playhead.range ?? ALL_TIME, filter: view.filter }));
   const sides = $derived(query.value?.sides ?? []);
 </script>
 
 <RangeScope />
+<FilterScope filter={query.answered?.filter} what="entities" />
 <QueryStatus {query} label="Counting" />
 {#if query.value && sides.length > 0}
   <table class="digits" aria-label="Score by side">
@@ -77,9 +79,13 @@
   </SortableTable>
 {:else if query.value}
   <Empty icon={Trophy} title="Nothing to score">
-    {playhead.range
-      ? 'Nobody fired or was lost in this range. Widen it, or clear it.'
-      : 'Nobody has fired or been lost.'}
+    {#if view.filter !== ''}
+      Nobody that the filter matches fired or was lost{playhead.range ? ' in this range' : ''}.
+    {:else if playhead.range}
+      Nobody fired or was lost in this range. Widen it, or clear it.
+    {:else}
+      Nobody has fired or been lost.
+    {/if}
   </Empty>
 {:else if !query.error}
   <Empty title="Counting…" />

@@ -1,8 +1,10 @@
 <script lang="ts" module>
   import type { Breakdown } from './breakdowns.ts';
 
-  /** It outlives the panel, which makes way for the PDUs that it led to. */
+  // These outlive the panel, which makes way for the PDUs that it led to.
   let breakdown = $state<Breakdown>('family');
+  /** The view's filter before and after a click on a row. */
+  let click = $state.raw({ before: '', after: '' });
 </script>
 
 <script lang="ts">
@@ -15,6 +17,7 @@
   import { view } from '../../state/view.svelte.ts';
   import CommandButton from '../../ui/CommandButton.svelte';
   import Empty from '../../ui/Empty.svelte';
+  import FilterScope from '../../ui/FilterScope.svelte';
   import QueryStatus from '../../ui/QueryStatus.svelte';
   import RangeScope from '../../ui/RangeScope.svelte';
   import Segments from '../../ui/Segments.svelte';
@@ -23,12 +26,14 @@
   import { BREAKDOWNS, formatShare, SHARES, type Share } from './breakdowns.ts';
   import ShareChart from './ShareChart.svelte';
 
-  const query = new Query('statistics', () => ({ range: playhead.range ?? ALL_TIME }));
+  // A click filters everything but the counts, so that the other rows stay to be clicked.
+  const filter = $derived(view.filter === click.after ? click.before : view.filter);
+  const query = new Query('statistics', () => ({ range: playhead.range ?? ALL_TIME, filter }));
   const statistics = $derived(query.value);
   const measure = $derived(session.settings.trafficMeasure);
   const total = $derived(statistics?.[measure] ?? 0);
   const shares = $derived(statistics ? SHARES[breakdown](statistics) : []);
-  const chosen = $derived(shares.find(({ filter }) => filter === view.filter));
+  const chosen = $derived(shares.find((share) => narrowedTo(share) === view.filter));
   const heading = $derived(BREAKDOWNS.find(({ key }) => key === breakdown)?.label ?? '');
 
   const figures = $derived.by(() => {
@@ -59,14 +64,20 @@
     },
   ]);
 
+  function narrowedTo(share: Share): string | null {
+    return filter === '' || share.filter === null ? share.filter : `(${filter}) and ${share.filter}`;
+  }
+
   function choose(share: Share): void {
-    if (share.filter !== null) view.filter = share === chosen ? '' : share.filter;
+    click = { before: filter, after: share === chosen ? filter : (narrowedTo(share) ?? view.filter) };
+    view.filter = click.after;
   }
 </script>
 
 <RangeScope>
   {#if chosen}<CommandButton command="showPdus" text="Show its PDUs" />{/if}
 </RangeScope>
+<FilterScope filter={query.answered?.filter} what="PDUs" />
 <QueryStatus {query} label="Counting" />
 {#if total > 0}
   <div class="overview">
@@ -97,7 +108,11 @@
   {/if}
 {:else if statistics}
   <Empty icon={ChartColumn} title="No PDUs to count">
-    {playhead.range ? 'Widen the range, or clear it.' : 'They are counted here as they are recorded.'}
+    {#if filter !== ''}
+      Change the filter{playhead.range ? ', or widen the range' : ''}.
+    {:else}
+      {playhead.range ? 'Widen the range, or clear it.' : 'They are counted here as they are recorded.'}
+    {/if}
   </Empty>
 {:else if !query.error}
   <Empty title="Counting…" />

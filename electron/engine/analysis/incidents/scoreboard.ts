@@ -1,4 +1,5 @@
 import type { Score, Scoreboard } from '../../../../native-schema/api/analysis.ts';
+import type { EntityKey } from '../../../../native-schema/api/requests/review.ts';
 import { EntityKind, SIDES } from '../../../../native-schema/dis/appearance.ts';
 import { ALL_TIME, type TimeRange } from '../../../../native-schema/recording/time.ts';
 import type { Recording } from '../../store/recording.ts';
@@ -36,9 +37,16 @@ function totalOf(scores: Score[]): Score {
   };
 }
 
-/** With the instructor's names and kill credits applied. */
-export function readScoreboard(recording: Recording, { from, until }: TimeRange = ALL_TIME): Scoreboard {
-  const entities = recording.database.prepare<[TimeRange], Scoreboard['entities'][number]>(SCORES).all({ from, until });
+/** With the instructor's names and kill credits applied. The sides are the sums of the entities kept. */
+export function readScoreboard(
+  recording: Recording,
+  { from, until }: TimeRange = ALL_TIME,
+  keeps: (entity: EntityKey) => boolean = () => true,
+): Scoreboard {
+  const entities = recording.database
+    .prepare<[TimeRange], Scoreboard['entities'][number]>(SCORES)
+    .all({ from, until })
+    .filter(keeps);
   const bySide = Map.groupBy(entities, ({ side }) => side);
   const [other, ...named] = SIDES;
   const sides = [...named, other].filter((side) => bySide.has(side));

@@ -5,7 +5,7 @@ import type { Answers, QueryContext } from '../context.ts';
 import { PduList } from './pdu-list.ts';
 import { readPduDetail } from './pdu-rows.ts';
 import { readCallPage, readNets, speechAnswerer } from './radio.ts';
-import { readStatistics } from './statistics.ts';
+import { statisticsAnswerer } from './statistics.ts';
 
 export function inspectionAnswers(context: QueryContext): Answers<keyof typeof INSPECTION_REQUESTS> {
   const { recording } = context;
@@ -17,7 +17,7 @@ export function inspectionAnswers(context: QueryContext): Answers<keyof typeof I
       return listed.list.page(wanted);
     },
     pdu: ({ place }) => readPduDetail(context, place),
-    statistics: ({ range }) => readStatistics(recording, range),
+    statistics: statisticsAnswerer(recording),
     health: () => readHealth(recording),
     radioNets: () => readNets(recording),
     radioCalls: (args) => readCallPage(recording, args),

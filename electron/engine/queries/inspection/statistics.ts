@@ -1,15 +1,36 @@
+import type { Counts } from '../../../../native-schema/api/analysis.ts';
 import type { Statistics } from '../../../../native-schema/api/requests/inspection.ts';
 import type { TimeRange } from '../../../../native-schema/recording/time.ts';
 import { readEntities } from '../../analysis/entities/read-entities.ts';
 import { readCounts } from '../../analysis/traffic/read-counts.ts';
+import { Tally } from '../../analysis/traffic/tally.ts';
 import type { Recording } from '../../store/recording.ts';
+import type { Task } from '../../task.ts';
+import type { Answers } from '../context.ts';
+import { visitMatches } from '../matches.ts';
+import { Remembered } from '../remembered.ts';
 
-export function readStatistics(recording: Recording, range: TimeRange): Statistics {
-  const counts = readCounts(recording, range);
+async function countMatches(recording: Recording, filter: string, range: TimeRange, task: Task): Promise<Counts> {
+  const tally = new Tally();
+  await visitMatches(recording, { filter, range }, task, (cursor) => cursor.isPdu && tally.add(cursor));
+  return tally.counts();
+}
+
+function withNames(recording: Recording, counts: Counts): Statistics {
   const known = new Map(readEntities(recording).map((entity) => [`${entity.exercise} ${entity.id}`, entity]));
   const entities = counts.entities.map((row) => {
     const { name = '', side = null } = known.get(`${row.exercise} ${row.id}`) ?? {};
     return Object.assign(row, { name, side });
   });
   return { ...counts, entities };
+}
+
+/** Analysis has counted all the traffic. Under a filter, the range has to be read. */
+export function statisticsAnswerer(recording: Recording): Answers<'statistics'>['statistics'] {
+  const filtered = new Remembered<Counts>();
+  return async ({ range, filter }, task) => {
+    if (filter === '') return withNames(recording, readCounts(recording, range));
+    const key = [filter, range, recording.extent().datagrams];
+    return withNames(recording, await filtered.get(key, () => countMatches(recording, filter, range, task)));
+  };
 }

@@ -29,6 +29,7 @@ export function reviewAnswers(context: QueryContext): Answers<keyof typeof REVIE
     incidents: (args, task) => incidents.page(args, task),
     incident: ({ id }) => readIncidentRow(context, id),
     incidentCounts: (args, task) => incidents.counts(args, task),
-    scoreboard: ({ range }) => readScoreboard(recording, range),
+    scoreboard: async ({ range, filter }, task) =>
+      readScoreboard(recording, range, await entities.testFor(filter, task)),
   };
 }

@@ -1,19 +1,27 @@
 import type { CheckedArgs } from '../../../../native-schema/api/requests.ts';
-import type { EntityDetail, EntityOrder, EntityRow, Page } from '../../../../native-schema/api/requests/review.ts';
+import type {
+  EntityDetail,
+  EntityKey,
+  EntityOrder,
+  EntityRow,
+  Page,
+} from '../../../../native-schema/api/requests/review.ts';
 import { isExpended, sideIndexOf } from '../../../../native-schema/dis/appearance.ts';
 import { subjectOf } from '../../../../native-schema/dis/codec/fixed-fields.ts';
 import { PduCursor } from '../../../../native-schema/dis/framing.ts';
 import { ID_LENGTH, numberOf, parseId } from '../../../../native-schema/dis/ids.ts';
 import { KeyTable } from '../../../../native-schema/key-table.ts';
+import { ALL_TIME } from '../../../../native-schema/recording/time.ts';
 import { readEntities, readEntity } from '../../analysis/entities/read-entities.ts';
 import { PduFilter } from '../../analysis/filtering/pdu-filter.ts';
 import { readIncidents } from '../../analysis/incidents/read-incidents.ts';
 import { EXERCISE } from '../../analysis/offsets.ts';
 import type { Recording } from '../../store/recording.ts';
-import { checkIn, type Task } from '../../task.ts';
+import type { Task } from '../../task.ts';
 import type { QueryContext } from '../context.ts';
+import { visitMatches } from '../matches.ts';
+import { Remembered } from '../remembered.ts';
 import { incidentRow } from './incidents.ts';
-import { Remembered } from './remembered.ts';
 
 const MOST_MARKINGS = 10_000;
 
@@ -51,10 +59,9 @@ function found(rows: EntityRow[], search: string): EntityRow[] {
 }
 
 /** The entities that some matching PDU is from, keyed by exercise, site with application, and number. */
-async function matchingSubjects(recording: Recording, text: string, task: Task): Promise<KeyTable> {
+async function matchingSubjects(recording: Recording, filter: string, task: Task): Promise<KeyTable> {
   const subjects = new KeyTable();
   const start = recording.startingState();
-  const filter = new PduFilter(text, start);
   const note = (cursor: PduCursor): void => {
     const { view, offset } = cursor;
     const subject = subjectOf(cursor);
@@ -64,16 +71,12 @@ async function matchingSubjects(recording: Recording, text: string, task: Task):
     const number = view.getUint16(offset + subject.offset + 4);
     if (subjects.find(exercise, application, number) < 0) subjects.insert(exercise, application, number);
   };
-  for (const cursor = new PduCursor(filter.applyToState(start)); cursor.next();) note(cursor);
-  const { datagrams } = recording.extent();
-  for (const batch of recording.batches()) {
-    for (const cursor = new PduCursor(batch); cursor.next();) if (filter.matches(cursor)) note(cursor);
-    await checkIn(task, { fraction: batch.firstDatagram / datagrams, datagrams: batch.firstDatagram });
-  }
+  for (const cursor = new PduCursor(new PduFilter(filter).applyToState(start)); cursor.next();) note(cursor);
+  await visitMatches(recording, { filter, range: ALL_TIME }, task, note);
   return subjects;
 }
 
-export function readEntityDetail(context: QueryContext, entity: { exercise: number; id: string }): EntityDetail | null {
+export function readEntityDetail(context: QueryContext, entity: EntityKey): EntityDetail | null {
   const summary = readEntity(context.recording, entity);
   if (!summary) return null;
   const loss = readIncidents(context.recording, { entity, kinds: ['kill', 'fratricide'] }).findLast(
@@ -105,17 +108,21 @@ export class EntityList {
   ): Promise<Page<EntityRow>> {
     const { recording } = this.#context;
     let rows = await this.#rows.get([recording.database.pragma('data_version', { simple: true })], () => this.#read());
-    if (filter !== '') {
-      const key = [filter, recording.extent().datagrams];
-      const subjects = await this.#subjects.get(key, () => matchingSubjects(recording, filter, task));
-      rows = rows.filter((row) => {
-        const id = parseId(row.id) ?? 0;
-        return subjects.find(row.exercise, Math.floor(id / 2 ** 16), numberOf(id)) >= 0;
-      });
-    }
-    rows = found(rows, search).toSorted(ORDERS[order]);
+    rows = found(rows.filter(await this.testFor(filter, task)), search).toSorted(ORDERS[order]);
     const located = rows.findIndex(({ exercise, id }) => exercise === locate?.exercise && id === locate.id);
     return { total: rows.length, offset, rows: rows.slice(offset, offset + limit), located };
+  }
+
+  /** Whether a filter matches some PDU from an entity. */
+  async testFor(filter: string, task: Task): Promise<(entity: EntityKey) => boolean> {
+    if (filter === '') return () => true;
+    const { recording } = this.#context;
+    const key = [filter, recording.extent().datagrams];
+    const subjects = await this.#subjects.get(key, () => matchingSubjects(recording, filter, task));
+    return (entity) => {
+      const id = parseId(entity.id) ?? 0;
+      return subjects.find(entity.exercise, Math.floor(id / 2 ** 16), numberOf(id)) >= 0;
+    };
   }
 
   #read(): EntityRow[] {

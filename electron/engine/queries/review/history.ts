@@ -1,5 +1,5 @@
 import { isOnEarth } from '../../../../native-schema/api/picture.ts';
-import type { History } from '../../../../native-schema/api/requests/review.ts';
+import type { EntityKey, History } from '../../../../native-schema/api/requests/review.ts';
 import { fieldOffset } from '../../../../native-schema/dis/codec/offsets.ts';
 import { toGeodetic } from '../../../../native-schema/dis/coordinates.ts';
 import { createPose } from '../../../../native-schema/dis/dead-reckoning.ts';
@@ -37,7 +37,7 @@ function thinned({ times, altitudes, speeds }: History): History {
 
 export async function readHistory(
   recording: Recording,
-  entity: { exercise: number; id: string },
+  entity: EntityKey,
   range: TimeRange,
   task: Task,
 ): Promise<History> {

@@ -13,7 +13,7 @@ import {
 import { readAnalysisStatus } from '../../analysis/save.ts';
 import type { Task } from '../../task.ts';
 import type { QueryContext } from '../context.ts';
-import { Remembered } from './remembered.ts';
+import { Remembered } from '../remembered.ts';
 
 type Wanted = Pick<IncidentQuery, 'kinds' | 'search' | 'range'>;
 type Mark = Pick<Incident, 'id' | 'time' | 'kind'>;

@@ -1,4 +1,5 @@
 import { isOnEarth, secondsToReckon, TRAIL_POINTS, TRAIL_STEP } from '../../../../native-schema/api/picture.ts';
+import type { EntityKey } from '../../../../native-schema/api/requests/review.ts';
 import { toGeodetic } from '../../../../native-schema/dis/coordinates.ts';
 import { createMotion, createPose, extrapolateLocation } from '../../../../native-schema/dis/dead-reckoning.ts';
 import { readMotion } from '../../../../native-schema/dis/entity-motion.ts';
@@ -30,7 +31,7 @@ export class Trails {
     this.#follower = new WorldFollower(context.recording);
   }
 
-  async read(last: number, entities: readonly { exercise: number; id: string }[], task: Task): Promise<Float64Array> {
+  async read(last: number, entities: readonly EntityKey[], task: Task): Promise<Float64Array> {
     const first = Math.max(0, last - TRAIL_POINTS + 1);
     if (this.#columns.size > MOST_COLUMNS) {
       this.#columns = new KeyTable();

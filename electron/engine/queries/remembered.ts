@@ -1,4 +1,4 @@
-import { Turns } from '../../session/turns.ts';
+import { Turns } from '../session/turns.ts';
 
 /** The result of the last long piece of work. Those who ask while it is under way wait, and then share it. */
 export class Remembered<Value> {
