@@ -5,12 +5,10 @@ import { codeOf, messageOf } from '../errors.ts';
 import { formatEndpoint } from './addresses.ts';
 import type { Binding } from './listen-plan.ts';
 import type { JoinFailure } from './memberships.ts';
-
-/** Holds 25 ms of the heaviest traffic. A smaller buffer is worth a warning, if more was asked for. */
-const AMPLE_BUFFER_BYTES = 4 * 2 ** 20;
+import { AMPLE_BUFFER_BYTES } from './receiver.ts';
 
 const BUFFER_REMEDIES: Partial<Record<string, string>> = {
-  linux: 'raise it with "sudo sysctl -w net.core.rmem_max=16777216"',
+  linux: 'raise it with "sudo sysctl -w net.core.rmem_max=33554432"',
   darwin: 'raise it with "sudo sysctl -w kern.ipc.maxsockbuf=16777216"',
 };
 

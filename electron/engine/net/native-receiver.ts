@@ -3,8 +3,9 @@ import { Arrival } from './arrival.ts';
 import { UNWANTED } from './interface-bits.ts';
 import type { Libc } from './libc.ts';
 import type { Binding } from './listen-plan.ts';
-import { NativeSocket } from './native-socket.ts';
+import type { NativeSocket } from './native-socket.ts';
 import { LONGEST_DRAIN, type ListeningSocket, type Receiver, type ReceiverSetting } from './receiver.ts';
+import { MOST_STRIPES, Stripes } from './stripes.ts';
 
 /** How long the thread's event loop is kept waiting. */
 const TURN = 50 * MILLISECOND;
@@ -12,20 +13,21 @@ const POLLIN = 1;
 /** Napping lets datagrams gather, which saves waking for each. This keeps a nap to half a buffer at a million a second. */
 const NAP_MS_PER_BUFFER_BYTE = 1 / 850_000;
 const LONGEST_NAP_MS = 10;
+/** Each look goes through every socket, so past this many a binding gets only one. */
+const MOST_STRIPED_SOCKETS = 64;
 
 /** Reads sockets in batches, and merges them by kernel timestamp. It needs a thread of its own. */
 export class NativeReceiver implements Receiver {
   readonly #libc: Libc;
   readonly #setting: ReceiverSetting;
+  readonly #bindings: Stripes[] = [];
   readonly #sockets: NativeSocket[] = [];
   readonly #arrival = new Arrival();
   readonly #bitByIndex = new Map<number, number>();
-  readonly #dropsSeen = new Map<NativeSocket, number>();
   readonly #neverSignalled = new Int32Array(new SharedArrayBuffer(4));
   /** `struct pollfd` for each socket: the descriptor, then the events wanted and found. */
   #polled = new Int32Array();
   #napMs = LONGEST_NAP_MS;
-  #drops = 0;
   #nextTurn = setImmediate(() => this.#turn());
 
   constructor(libc: Libc, setting: ReceiverSetting) {
@@ -38,11 +40,13 @@ export class NativeReceiver implements Receiver {
   }
 
   open(binding: Binding): Promise<ListeningSocket> {
-    const socket = new NativeSocket(this.#libc, binding, this.#setting);
-    this.#sockets.push(socket);
+    const mostStripes = this.#sockets.length < MOST_STRIPED_SOCKETS ? MOST_STRIPES : 1;
+    const stripes = new Stripes(this.#libc, binding, this.#setting, mostStripes);
+    this.#bindings.push(stripes);
+    this.#sockets.push(...stripes.sockets);
     this.#polled = Int32Array.from(this.descriptors.flatMap((descriptor) => [descriptor, POLLIN]));
-    this.#napMs = Math.min(this.#napMs, socket.bufferBytes * NAP_MS_PER_BUFFER_BYTE);
-    return Promise.resolve(socket);
+    this.#napMs = Math.min(this.#napMs, stripes.sockets[0].bufferBytes * NAP_MS_PER_BUFFER_BYTE);
+    return Promise.resolve(stripes);
   }
 
   forgetInterfaces(): void {
@@ -50,24 +54,22 @@ export class NativeReceiver implements Receiver {
   }
 
   drops(): number {
-    for (const socket of this.#sockets) {
-      const count = socket.drops();
-      this.#drops += (count - (this.#dropsSeen.get(socket) ?? 0)) >>> 0;
-      this.#dropsSeen.set(socket, count);
-    }
-    return this.#drops;
+    for (const stripes of this.#bindings) stripes.readRefusals();
+    this.#catchUp(this.#setting.clock.now() + TURN);
+    for (const stripes of this.#bindings) stripes.countLosses();
+    return this.#bindings.reduce((sum, { lost }) => sum + lost, 0);
   }
 
   drain(): Promise<void> {
     this.#catchUp(this.#setting.clock.now() + LONGEST_DRAIN);
-    for (const socket of this.#sockets) socket.settled = true;
-    while (this.#holdsDatagrams()) this.#handOver();
+    for (const socket of this.#sockets) socket.settle(true);
+    this.#handOver();
     return Promise.resolve();
   }
 
   close(): Promise<void> {
     clearImmediate(this.#nextTurn);
-    for (const socket of this.#sockets.splice(0)) this.#libc.close(socket.descriptor);
+    for (const socket of this.#sockets.splice(0)) socket.close();
     return Promise.resolve();
   }
 
@@ -98,16 +100,22 @@ export class NativeReceiver implements Receiver {
   /** Reads until the kernel has been found to hold no more for each socket. */
   #catchUp(deadline: number): void {
     for (const socket of this.#sockets) socket.caughtUp = false;
-    do {
-      if (this.#poll(0) < 0) continue;
-      for (let index = 0; index < this.#sockets.length; index++) {
-        const socket = this.#sockets[index];
-        if (!socket.isEmpty) socket.settled = true;
-        else if (this.#polled[2 * index + 1] >>> 16 === 0) socket.caughtUp = true;
-        else socket.fill();
-      }
-      this.#handOver();
-    } while (!this.#isCaughtUp() && this.#setting.clock.now() < deadline);
+    do this.#look();
+    while (!this.#isCaughtUp() && this.#setting.clock.now() < deadline);
+    // What the last look read is handed over only after another.
+    if (this.#holdsDatagrams()) this.#look();
+  }
+
+  #look(): void {
+    if (this.#poll(0) < 0) return;
+    for (let index = 0; index < this.#sockets.length; index++) {
+      const socket = this.#sockets[index];
+      const isDry = this.#polled[2 * index + 1] >>> 16 === 0;
+      if (isDry) socket.caughtUp = true;
+      if (!socket.isEmpty) socket.settle(isDry);
+      else if (!isDry) socket.fill();
+    }
+    this.#handOver();
   }
 
   /** Hands datagrams over, oldest first, until the kernel might hold an older one than the next. */
@@ -123,7 +131,9 @@ export class NativeReceiver implements Receiver {
       const index = oldest.take(arrival);
       arrival.interfaces = this.#bitByIndex.get(index) ?? this.#learnInterface(index);
       if (arrival.interfaces !== UNWANTED) this.#setting.onArrival(arrival);
-      if (oldest.isEmpty) return;
+      if (!oldest.isEmpty) continue;
+      if (!oldest.isLast) return;
+      holding.splice(holding.indexOf(oldest), 1);
     }
   }
 

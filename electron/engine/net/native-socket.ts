@@ -15,10 +15,11 @@ import {
   type Libc,
 } from './libc.ts';
 import type { Binding } from './listen-plan.ts';
-import type { ListeningSocket, ReceiverSetting } from './receiver.ts';
+import type { ReceiverSetting } from './receiver.ts';
 
 const SO_REUSEADDR = 2;
 const SO_RCVBUF = 8;
+const SO_ATTACH_FILTER = 26;
 const SO_RCVBUFFORCE = 33;
 const SO_TIMESTAMPNS = 35;
 const SO_MEMINFO = 55;
@@ -38,7 +39,7 @@ const CONTROL_BYTES = DETAILS.end - DETAILS.control;
 const DETAILS_BYTES = DETAILS.end + VECTOR.size;
 
 /** A Linux socket read with recvmmsg. Its datagrams wait in slots until they are taken, one at a time. */
-export class NativeSocket implements ListeningSocket {
+export class NativeSocket {
   readonly descriptor: number;
   readonly bufferBytes: number;
   /** The time of the next datagram in the slots. */
@@ -47,9 +48,11 @@ export class NativeSocket implements ListeningSocket {
   settled = false;
   /** The kernel held no more at the last look. */
   caughtUp = true;
+  /** Once it was settled, the kernel held nothing behind the slots. */
+  isLast = false;
+  received = 0;
   readonly #libc: Libc;
   readonly #setting: ReceiverSetting;
-  readonly #port: number;
   readonly #originSeconds: number;
   readonly #originNanoseconds: number;
   /** Left uninitialised, so that only the pages in use take memory. */
@@ -57,36 +60,54 @@ export class NativeSocket implements ListeningSocket {
   readonly #messageBytes = new Uint8Array(SLOTS * MESSAGE.size);
   readonly #messages = new DataView(this.#messageBytes.buffer);
   readonly #details = new DataView(new ArrayBuffer(SLOTS * DETAILS_BYTES));
+  #port = 0;
+  #refused = 0;
   #next = 0;
   #filled = 0;
   #readAt = 0;
 
-  constructor(libc: Libc, binding: Binding, setting: ReceiverSetting) {
+  constructor(libc: Libc, setting: ReceiverSetting) {
     this.#libc = libc;
     this.#setting = setting;
-    this.#port = binding.port;
     this.#originSeconds = Number(setting.origin / BigInt(SECOND));
     this.#originNanoseconds = Number(setting.origin % BigInt(SECOND));
-    this.descriptor = libc.checked(libc.socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0));
-    try {
-      const set = (level: number, name: number, value: number): number =>
-        setIntegerOption(libc, this.descriptor, level, name, value);
-      libc.checked(set(SOL_SOCKET, SO_REUSEADDR, binding.exclusive ? 0 : 1));
-      libc.checked(set(SOL_SOCKET, SO_TIMESTAMPNS, 1));
-      libc.checked(set(IPPROTO_IP, IP_PKTINFO, 1));
-      if (set(SOL_SOCKET, SO_RCVBUFFORCE, setting.bufferBytes) < 0) set(SOL_SOCKET, SO_RCVBUF, setting.bufferBytes);
-      libc.checked(libc.bind(this.descriptor, socketAddress(binding), SOCKET_ADDRESS.size));
-      // Linux reports twice what it granted.
-      this.bufferBytes = this.#readOption(SO_RCVBUF, 0) / 2;
-    } catch (error) {
-      libc.close(this.descriptor);
-      throw error;
-    }
     this.#pointMessagesAtSlots();
+    this.descriptor = libc.checked(libc.socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0));
+    const ask = (option: number): number => this.#setOption(SOL_SOCKET, option, setting.bufferBytes);
+    if (ask(SO_RCVBUFFORCE) < 0) ask(SO_RCVBUF);
+    // Linux reports twice what it granted.
+    this.bufferBytes = this.#readOption(SO_RCVBUF, 0) / 2;
   }
 
   get isEmpty(): boolean {
     return this.#next === this.#filled;
+  }
+
+  /** `instructions` are classic BPF, two words each. */
+  attachFilter(instructions: Int32Array): void {
+    const program = BigUint64Array.of(BigInt(instructions.length / 2), this.#libc.addressOf(instructions));
+    this.#libc.checked(
+      this.#libc.setsockopt(this.descriptor, SOL_SOCKET, SO_ATTACH_FILTER, program, program.byteLength),
+    );
+  }
+
+  bind(binding: Binding): void {
+    const { checked, bind } = this.#libc;
+    this.#port = binding.port;
+    checked(this.#setOption(SOL_SOCKET, SO_REUSEADDR, binding.exclusive ? 0 : 1));
+    checked(this.#setOption(SOL_SOCKET, SO_TIMESTAMPNS, 1));
+    checked(this.#setOption(IPPROTO_IP, IP_PKTINFO, 1));
+    checked(bind(this.descriptor, socketAddress(binding), SOCKET_ADDRESS.size));
+  }
+
+  close(): void {
+    this.#libc.close(this.descriptor);
+  }
+
+  /** Throws away what has arrived so far. */
+  discard(): void {
+    this.fill();
+    this.#next = this.#filled;
   }
 
   /** Call only when the slots are empty. */
@@ -94,11 +115,16 @@ export class NativeSocket implements ListeningSocket {
     const count = this.#libc.recvmmsg(this.descriptor, this.#messageBytes, SLOTS, MSG_DONTWAIT, null);
     if (count < 0 && !['EAGAIN', 'EINTR'].includes(this.#libc.errorCode())) this.#libc.checked(count);
     this.#next = 0;
-    this.#filled = Math.max(0, count);
+    this.received += this.#filled = Math.max(0, count);
     this.#readAt = this.#setting.clock.synchronise();
-    this.settled = false;
+    this.settled = this.isLast = false;
     this.caughtUp = count < SLOTS;
     this.#readTime();
+  }
+
+  settle(isLast: boolean): void {
+    this.settled = true;
+    this.isLast = isLast;
   }
 
   /** Describes the next datagram in `arrival`, and returns the index of the interface it came by. */
@@ -118,9 +144,10 @@ export class NativeSocket implements ListeningSocket {
     return details.getInt32(at + DETAILS.interface, true);
   }
 
-  /** A 32-bit count, which wraps. */
-  drops(): number {
-    return this.#readOption(SO_MEMINFO, MEMINFO_DROPS);
+  /** The datagrams so far for which it had no room, or which its filter turned away. */
+  refused(): number {
+    // The kernel's count has 32 bits, and wraps.
+    return (this.#refused += (this.#readOption(SO_MEMINFO, MEMINFO_DROPS) - this.#refused) >>> 0);
   }
 
   addMembership(group: string, interfaceAddress: string): void {
@@ -137,6 +164,10 @@ export class NativeSocket implements ListeningSocket {
     const seconds = this.#details.getUint32(at + DETAILS.seconds, true) - this.#originSeconds;
     const nanoseconds = this.#details.getInt32(at + DETAILS.nanoseconds, true) - this.#originNanoseconds;
     this.nextTime = this.#setting.clock.fromCalendar(seconds * SECOND + nanoseconds, this.#readAt);
+  }
+
+  #setOption(level: number, name: number, value: number): number {
+    return setIntegerOption(this.#libc, this.descriptor, level, name, value);
   }
 
   #readOption(name: number, word: number): number {

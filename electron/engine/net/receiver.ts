@@ -8,6 +8,9 @@ import type { Binding } from './listen-plan.ts';
 /** Traffic that comes faster than it can be read would never be drained. */
 export const LONGEST_DRAIN = 5 * SECOND;
 
+/** Holds 25 ms of the heaviest traffic. */
+export const AMPLE_BUFFER_BYTES = 4 * 2 ** 20;
+
 export interface ReceiverSetting {
   /** The receive buffer to ask for on each socket. */
   bufferBytes: number;
@@ -30,7 +33,7 @@ export interface Receiver {
   open(binding: Binding): Promise<ListeningSocket>;
   /** Interfaces may have changed, so what was worked out about them must be forgotten. */
   forgetInterfaces(): void;
-  /** The datagrams that the system has dropped so far, or null if it does not say. */
+  /** The datagrams that the system has dropped so far, or null if it does not say. It may hand some over first. */
   drops(): number | null;
   /** Hands over what the sockets hold now. */
   drain(): Promise<void>;

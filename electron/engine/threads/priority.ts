@@ -1,5 +1,5 @@
 // Only Linux has a priority for each thread. Elsewhere, changing one would change them all.
-import { constants, getPriority, setPriority } from 'node:os';
+import { getPriority, setPriority } from 'node:os';
 import { loadLibc } from '../net/libc.ts';
 
 /** The C library has no wrapper for sched_setattr. */
@@ -8,8 +8,11 @@ const SCHED_SETATTR = process.arch === 'arm64' ? 274 : 314;
 const ATTRIBUTES = { size: 0, nice: 4, slice: 6, words: 12 } as const;
 const SHORTEST_SLICE_NS = 100_000;
 
-export function yieldToCapture(): void {
-  if (process.platform === 'linux') setPriority(Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
+/** Datagrams can wait for the writer for seconds, but for capture only for milliseconds. All else can wait longer. */
+const NICENESS = { writer: 5, background: 10 } as const;
+
+export function yieldToCapture(role: keyof typeof NICENESS = 'background'): void {
+  if (process.platform === 'linux') setPriority(Math.max(getPriority(), NICENESS[role]));
 }
 
 /**

@@ -13,7 +13,7 @@ import { countedLosses } from '../../../native-schema/recording/annotations.ts';
 import { SECOND } from '../../../native-schema/recording/time.ts';
 import { sourceOf } from '../../support/captures.ts';
 import { hotwashJson, ROOT, run, scratch } from '../../support/cli.ts';
-import { canUnshare, need } from '../../support/needs.ts';
+import { canUnshare, isIsolated, need } from '../../support/needs.ts';
 import { numbered } from '../../support/numbered-sender.ts';
 import {
   freePort,
@@ -144,6 +144,30 @@ describe.runIf(onLinux)('a recorder that is held up', () => {
     expect(datagrams).toBeLessThan(1000);
     expect(lost).toBe(backEnd === 'recvmmsg' ? 1000 - datagrams : null);
     expect(stderr).toMatch(backEnd === 'recvmmsg' ? `Lost ${lost} datagrams (socket buffer` : 'losses unknown');
+  });
+
+  describe.runIf(isIsolated())('with a capped buffer', () => {
+    async function holdUp(count) {
+      const [path, to] = [newPath(), `239.1.2.3:${await freePort()}`];
+      const recording = await startRecording(path, ['--listen', to, '--socket-buffer', '212992']);
+      recording.child.kill('SIGSTOP');
+      // Some are too short to name an entity.
+      const datagrams = upTo(count).map((number) => numbered(number, number % 10 === 0 ? 8 + (number % 23) : 144));
+      await (await udpSender()).send(datagrams, to);
+      recording.child.kill('SIGCONT');
+      await recording.interrupt();
+      return readBack(path);
+    }
+
+    test('keeps in order several times what one socket holds', async () => {
+      expect(await holdUp(2000)).toMatchObject({ numbers: upTo(2000), losses: [] });
+    });
+
+    test('counts exactly what is beyond them all', async () => {
+      const { numbers, losses } = await holdUp(12_000);
+      expect(numbers.length).toBeLessThan(12_000);
+      expect(countedLosses(losses)).toBe(12_000 - numbers.length);
+    });
   });
 
   test('marks the time for which it was suspended', async () => {

@@ -1,0 +1,103 @@
+// Linux caps each socket's buffer, usually at 512 small datagrams, and only root can lift the cap.
+// So several sockets listen to one group or broadcast address, each with a filter that takes its stripe of the traffic.
+import { HEADER_LENGTH } from '../../../native-schema/dis/framing.ts';
+import type { Libc } from './libc.ts';
+import type { Binding } from './listen-plan.ts';
+import { NativeSocket } from './native-socket.ts';
+import { AMPLE_BUFFER_BYTES, type ListeningSocket, type ReceiverSetting } from './receiver.ts';
+
+/** The kernel offers every datagram to each of them, which takes its time. */
+export const MOST_STRIPES = 8;
+
+/** Classic BPF. */
+const Operation = {
+  loadLength: 0x80,
+  loadWord: 0x20,
+  multiply: 0x24,
+  shiftRight: 0x74,
+  modulo: 0x94,
+  ifAtLeast: 0x35,
+  ifEqual: 0x15,
+  keepBytes: 0x06,
+} as const;
+const UDP_HEADER_LENGTH = 8;
+/** The application and number of a PDU's first ID. An entity keeps to one stripe, and so its PDUs to their order. */
+const STRIPED_BY = UDP_HEADER_LENGTH + HEADER_LENGTH + 2;
+
+/** A `struct sock_filter`. A test that fails skips `otherwise` instructions. */
+const instruction = (operation: number, value = 0, otherwise = 0): number[] => [operation | (otherwise << 24), value];
+
+function stripeFilter(stripe: number, stripes: number): Int32Array {
+  return Int32Array.from(
+    [
+      instruction(Operation.loadLength),
+      instruction(Operation.ifAtLeast, STRIPED_BY + 4, 3),
+      instruction(Operation.loadWord, STRIPED_BY),
+      instruction(Operation.multiply, 0x9e3779b1),
+      instruction(Operation.shiftRight, 16),
+      instruction(Operation.modulo, stripes),
+      instruction(Operation.ifEqual, stripe, 1),
+      instruction(Operation.keepBytes, -1),
+      instruction(Operation.keepBytes, 0),
+    ].flat(),
+  );
+}
+
+/** The sockets of one binding: just one, if its buffer is ample or it is there for unicast. */
+export class Stripes implements ListeningSocket {
+  readonly sockets: NativeSocket[] = [];
+  readonly bufferBytes: number;
+  /** The datagrams that found no room. */
+  lost = 0;
+  #refused = 0;
+  /** What the counts came to while the sockets were being bound, one after another. */
+  #surplusAtStart = 0;
+
+  constructor(libc: Libc, binding: Binding, setting: ReceiverSetting, mostStripes: number) {
+    const { sockets } = this;
+    try {
+      const granted = sockets[sockets.push(new NativeSocket(libc, setting)) - 1].bufferBytes;
+      const stripes = binding.exclusive ? 1 : Math.min(mostStripes, Math.ceil(AMPLE_BUFFER_BYTES / granted));
+      while (sockets.length < stripes) sockets.push(new NativeSocket(libc, setting));
+      if (stripes > 1) sockets.forEach((socket, stripe) => socket.attachFilter(stripeFilter(stripe, stripes)));
+      for (const socket of sockets) socket.bind(binding);
+      this.bufferBytes = granted * stripes;
+      if (stripes === 1) return;
+      for (const socket of sockets) socket.discard();
+      this.readRefusals();
+      this.#surplusAtStart = this.#surplus();
+    } catch (error) {
+      for (const socket of sockets) socket.close();
+      throw error;
+    }
+  }
+
+  // Linux hands a socket the groups that any other has joined.
+  addMembership(group: string, interfaceAddress: string): void {
+    this.sockets[0].addMembership(group, interfaceAddress);
+  }
+
+  dropMembership(group: string, interfaceAddress: string): void {
+    this.sockets[0].dropMembership(group, interfaceAddress);
+  }
+
+  readRefusals(): void {
+    this.#refused = this.sockets.reduce((sum, socket) => sum + socket.refused(), 0);
+  }
+
+  /**
+   * Call after `readRefusals` and then catching up. What arrived in between can only make the count too low,
+   * and a later call makes that good.
+   */
+  countLosses(): void {
+    const { sockets } = this;
+    if (sockets.length > 1 && !sockets.every((socket) => socket.caughtUp)) return;
+    this.lost = Math.max(this.lost, Math.floor((this.#surplus() - this.#surplusAtStart) / sockets.length));
+  }
+
+  /** A datagram that is received was refused by every socket but one, and one that is lost by all. */
+  #surplus(): number {
+    const received = this.sockets.reduce((sum, socket) => sum + socket.received, 0);
+    return this.#refused - (this.sockets.length - 1) * received;
+  }
+}
