@@ -82,7 +82,7 @@ export class Pictures {
     alive.forEach((slot, position) => (indexes[slot] = position));
     const indexOf = (exercise: number, id: string | null): number =>
       id === null ? -1 : (indexes[world.findEntity(exercise, parseId(id) ?? 0)] ?? -1);
-    const [shots, calls] = [shotsAround, callsAround].map((read) => read(recording, time, indexOf));
+    const [shots, calls] = [shotsAround(recording, time, indexOf), callsAround(recording, time, indexOf)];
     const minefields = this.#minefields(
       filterText,
       world,
