@@ -6,6 +6,7 @@
   import { Query } from '../engine/query.svelte.ts';
   import { engine } from '../engine/session.svelte.ts';
   import Dialog from '../ui/Dialog.svelte';
+  import Empty from '../ui/Empty.svelte';
   import Field from '../ui/Field.svelte';
   import IconButton from '../ui/IconButton.svelte';
   import Notice from '../ui/Notice.svelte';
@@ -69,6 +70,10 @@
   >
     {#if folder.error}
       <Notice tone="problem">{folder.error}</Notice>
+    {:else if folder.value && entries.length === 0}
+      <Empty title="Nothing to choose here">
+        Go up a folder, or type a {choice.mode === 'open' ? 'path' : 'name'} below.
+      </Empty>
     {:else}
       <VirtualList
         label="Files"

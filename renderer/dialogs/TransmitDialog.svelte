@@ -65,7 +65,7 @@
     pause, scrub and change speed meanwhile.
   </p>
   <div class="columns">
-    <Field label="To" hint="ADDRESS:PORT, or the word recorded">
+    <Field label="To" hint="ADDRESS:PORT, or “recorded” for where it went">
       <input bind:value={to} required spellcheck="false" />
     </Field>
     <Field label="Interface">
@@ -108,7 +108,7 @@
         <Field label="DSCP"><input placeholder="radio=46" bind:value={dscp} /></Field>
         <Field label="TTL"><input type="number" min="1" max="255" required bind:value={ttl} /></Field>
       </div>
-      <label class="row"><input type="checkbox" bind:checked={skipIdle} />Jump silences</label>
+      <label class="row"><input type="checkbox" bind:checked={skipIdle} />Skip silences</label>
       <label class="row">
         <input type="checkbox" disabled={mode === 'exact'} bind:checked={withCommands} />Send recorded commands too
       </label>

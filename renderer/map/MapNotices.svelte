@@ -1,6 +1,7 @@
 <script lang="ts">
   import { countOf } from '../../native-schema/units.ts';
   import { runCommand } from '../commands/registry.svelte.ts';
+  import { playhead } from '../state/playhead.svelte.ts';
   import { view } from '../state/view.svelte.ts';
   import CommandButton from '../ui/CommandButton.svelte';
   import Notice from '../ui/Notice.svelte';
@@ -31,7 +32,11 @@
   {:else if !tally}
     {#if !problem}<p class="floating row" role="status">Reading the picture…</p>{/if}
   {:else if tally.all === 0}
-    <p class="floating row" role="status">No entity is reporting at this time. Play, or move the playhead.</p>
+    <p class="floating row" role="status">
+      {playhead.isLive
+        ? 'Waiting for an entity to report.'
+        : 'No entity is reporting at this time. Play, or move the playhead.'}
+    </p>
   {:else if tally.filteredOut === tally.all}
     <p class="floating row" role="status">
       The filter matches no entity's state here. <button onclick={() => (view.filter = '')}>Clear it</button>

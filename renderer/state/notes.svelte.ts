@@ -10,8 +10,7 @@ class Notes {
 
   /** Stores a change in the recording at once. Returns what undoes it, or null if the user would not save a copy. */
   async change(change: NoteChange): Promise<NoteChange | null> {
-    if (session.file?.needsSaveAs && !(await saveAs('Notes are kept in a recording of your own: save one')))
-      return null;
+    if (session.file?.needsSaveAs && !(await saveAs('This file cannot hold notes: save a copy that can'))) return null;
     const undo = await engine.call('changeNote', { change });
     this.#undoes = [...this.#undoes, undo];
     return undo;

@@ -105,32 +105,34 @@
         {query.error || (detail === null ? 'It has sent no Entity State.' : 'Reading…')}
       </p>
     {/if}
-    {#if present?.pose}
-      <dl>
-        <dt>Position</dt>
-        <dd>{formatPlace(present.pose)}</dd>
-        <dt>MGRS</dt>
-        <dd>{formatMgrs(present.pose) ?? 'None near a pole'}</dd>
-        <dt>Heading</dt>
-        <dd>{formatBearing(present.pose.heading)}</dd>
-      </dl>
-    {:else if present}
-      <p class="absent problem">Its position is not on Earth.</p>
-    {:else if detail}
-      <p class="absent row muted">
-        <span class="grow">Not reporting now.</span>
-        <button onclick={() => goToFirstReport(detail.firstSeen)}>
-          Go to {formatTime(Math.max(0, detail.firstSeen))}
-        </button>
-      </p>
-    {/if}
-    {#if detail}
-      <EntityHistory
-        entity={detail}
-        altitude={present?.pose ? formatAltitude(present.pose.altitude) : ''}
-        speed={present?.pose ? formatSpeed(present.pose.speed) : ''}
-      />
-    {/if}
+    <div class="readings">
+      {#if present?.pose}
+        <dl>
+          <dt>Position</dt>
+          <dd>{formatPlace(present.pose)}</dd>
+          <dt>MGRS</dt>
+          <dd>{formatMgrs(present.pose) ?? 'None near a pole'}</dd>
+          <dt>Heading</dt>
+          <dd>{formatBearing(present.pose.heading)}</dd>
+        </dl>
+      {:else if present}
+        <p class="absent problem">Its position is not on Earth.</p>
+      {:else if detail}
+        <p class="absent row muted">
+          <span class="grow">Not reporting now.</span>
+          <button onclick={() => goToFirstReport(detail.firstSeen)}>
+            Go to {formatTime(Math.max(0, detail.firstSeen))}
+          </button>
+        </p>
+      {/if}
+      {#if detail}
+        <EntityHistory
+          entity={detail}
+          altitude={present?.pose ? formatAltitude(present.pose.altitude) : ''}
+          speed={present?.pose ? formatSpeed(present.pose.speed) : ''}
+        />
+      {/if}
+    </div>
     {#if loss}
       <button class="loss" title="Go to just before its loss" onclick={() => showIncident(loss)}>
         <Flame />
@@ -202,5 +204,12 @@
   .loss :global(svg) {
     width: 0.875rem;
     color: var(--family-2);
+  }
+
+  /* Between two open panels, the whole card would hide the map. */
+  @container map (width < 30rem) {
+    .readings {
+      display: none;
+    }
   }
 </style>

@@ -27,7 +27,7 @@
     { label: 'Entity', value: (row) => row.name || row.id },
     ...SCORES.map(({ key, short }): Column<Row> => ({
       label: short,
-      width: 1.875,
+      width: 2,
       value: (row) => row[key],
       text: (row) => (row[key] === 0 ? '·' : formatCount(row[key])),
     })),
