@@ -8,7 +8,7 @@ import { spell, tokenize, type Token } from './tokens.ts';
 
 const MOST_OPTIONS = 50;
 
-export interface CompletionOption {
+interface CompletionOption {
   readonly text: string;
   /** A few words to show beside it. May be empty. */
   readonly detail: string;

@@ -2,17 +2,17 @@
 import { AppearanceBit } from '../dis/appearance.ts';
 import { subjectOf } from '../dis/codec/fixed-fields.ts';
 import { fieldOffset, headerOffset, minimumLength } from '../dis/codec/offsets.ts';
-import { isRun } from '../dis/codec/primitives.ts';
-import { readNumber } from '../dis/codec/primitives.ts';
+import { isRun, readNumber } from '../dis/codec/primitives.ts';
 import type { Field } from '../dis/codec/walk.ts';
 import type { PduCursor } from '../dis/framing.ts';
 import { ID_LENGTH, readId } from '../dis/ids.ts';
 import { PduType } from '../dis/pdu-types.ts';
 // prettier-ignore
 import {
-  byType, fieldsTest, flagField, NEVER, type FieldTest, type FilterField, type KnownState, type PduTest, type Scope, type ValueTest,
+  fieldsTest, flagField, type FieldTest, type FilterField, type KnownState, type PduTest, type Scope, type ValueTest,
 } from './fields.ts';
 import { APPEARANCE_OFFSET, TRAITS, WHOLE_ENTITY, type Place } from './entity-traits.ts';
+import { byType, NEVER } from './logic.ts';
 import { numberTest } from './numbers.ts';
 import { idTest } from './patterns.ts';
 

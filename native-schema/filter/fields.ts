@@ -4,6 +4,7 @@ import type { PduSpan } from '../dis/codec/primitives.ts';
 import { fieldsOf, FieldWalker, type Field, type VisitField } from '../dis/codec/walk.ts';
 import type { PduCursor } from '../dis/framing.ts';
 import type { Names } from '../dis/names/names.ts';
+import { anyOf } from './logic.ts';
 import { numberTest, type NumberKind } from './numbers.ts';
 import type { Comparison } from './syntax.ts';
 
@@ -16,7 +17,11 @@ export interface KnownState {
   offsetOf(slot: number): number;
 }
 
-export type PduTest = (cursor: PduCursor, known: KnownState) => boolean;
+export interface PduTest {
+  (cursor: PduCursor, known: KnownState): boolean;
+  /** What is left to test once the PDU's type is known. */
+  readonly forType?: (type: number) => PduTest;
+}
 
 /** Tests the value that starts at `at`. */
 export type ValueTest = (memory: Pick<PduSpan, 'bytes' | 'view'>, at: number, size: number) => boolean;
@@ -42,22 +47,6 @@ export interface FilterField {
   /** What the field means with no comparison. */
   readonly alone?: (scope: Scope) => PduTest;
   readonly compile: (comparison: Comparison, scope: Scope) => PduTest;
-}
-
-export const NEVER: PduTest = () => false;
-
-/** Builds a test for each PDU type when the type is first met. Remnants have type 0. */
-export function byType(testFor: (type: number) => PduTest): PduTest {
-  const tests = new Array<PduTest | undefined>(256).fill(undefined);
-  return (cursor, known) => (tests[cursor.type] ??= testFor(cursor.type))(cursor, known);
-}
-
-export function anyOf(tests: readonly PduTest[]): PduTest {
-  if (tests.length === 1) return tests[0];
-  return (cursor, known) => {
-    for (let index = 0; index < tests.length; index++) if (tests[index](cursor, known)) return true;
-    return false;
-  };
 }
 
 const TRUTH: NumberKind = {

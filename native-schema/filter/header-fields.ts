@@ -4,9 +4,10 @@ import { headerOffset } from '../dis/codec/offsets.ts';
 import { readNumber } from '../dis/codec/primitives.ts';
 import { isWellFormed } from '../dis/codec/soundness.ts';
 import { ALL, applicationOf, siteOf } from '../dis/ids.ts';
-import { FAMILIES, familyOf, PduType, pduTypeName } from '../dis/pdu-types.ts';
+import { FAMILIES, familyOf, pduNameOf, PduType, pduTypeName } from '../dis/pdu-types.ts';
 import type { Flow } from '../recording/batch.ts';
 import { flagField, type FilterField, type PduTest } from './fields.ts';
+import { ALWAYS, byType, NEVER } from './logic.ts';
 import { byteTable, namesIn, numberTest, type Labels, type NumberKind } from './numbers.ts';
 import { endpointTest, idTest } from './patterns.ts';
 import type { Comparison } from './syntax.ts';
@@ -105,7 +106,7 @@ export const HEADER_FILTER_FIELDS: readonly FilterField[] = [
     choices: () => namesIn(TYPE_NAMES),
     compile(comparison) {
       const table = byteTable(comparison, TYPE_NAMES);
-      return (cursor) => table[cursor.type] === 1;
+      return byType((type) => (table[type] === 1 ? ALWAYS : NEVER));
     },
   },
   {
@@ -116,7 +117,9 @@ export const HEADER_FILTER_FIELDS: readonly FilterField[] = [
     choices: () => namesIn(FAMILY_NAMES),
     compile(comparison) {
       const table = byteTable(comparison, FAMILY_NAMES);
-      return ({ isPdu, type, bytes, offset }) => table[isPdu ? familyOf(type, bytes[offset + FAMILY]) : 0] === 1;
+      const byHeader: PduTest = ({ isPdu, type, bytes, offset }) =>
+        table[isPdu ? familyOf(type, bytes[offset + FAMILY]) : 0] === 1;
+      return byType((type) => (!pduNameOf(type) ? byHeader : table[familyOf(type)] === 1 ? ALWAYS : NEVER));
     },
   },
   {

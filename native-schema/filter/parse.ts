@@ -2,7 +2,8 @@
 import { BUILT_IN_NAMES, type Names } from '../dis/names/names.ts';
 import { findField, SHORTHANDS, unknownField } from './catalogue.ts';
 import { FilterError } from './errors.ts';
-import { anyOf, type PduTest, type Scope } from './fields.ts';
+import type { PduTest, Scope } from './fields.ts';
+import { allOf, anyOf, byType, narrowed, NEVER, not } from './logic.ts';
 import { valuesNamed } from './numbers.ts';
 import { parseExpression, type Expression, type Phrase } from './syntax.ts';
 
@@ -13,6 +14,8 @@ export interface Filter {
   readonly test: PduTest | null;
   /** The PDU types that the state given to `test` must have been fed, whether or not they match. */
   readonly remembered: ReadonlySet<number>;
+  /** False for a PDU type that can neither match nor change what does. Remnants have type 0. */
+  readonly needs: (type: number) => boolean;
 }
 
 function compileName(name: Phrase, scope: Scope): PduTest {
@@ -27,22 +30,17 @@ function compileName(name: Phrase, scope: Scope): PduTest {
   throw new FilterError(name, `${field.name} needs a comparison`, `write it like ${field.example}`);
 }
 
-function allOf(tests: readonly PduTest[]): PduTest {
-  return (cursor, known) => {
-    for (let index = 0; index < tests.length; index++) if (!tests[index](cursor, known)) return false;
-    return true;
-  };
-}
-
 function compile(expression: Expression, scope: Scope): PduTest {
   switch (expression.kind) {
     case 'and':
-      return allOf(expression.terms.map((term) => compile(term, scope)));
-    case 'or':
-      return anyOf(expression.terms.map((term) => compile(term, scope)));
+    case 'or': {
+      const join = expression.kind === 'and' ? allOf : anyOf;
+      const tests = expression.terms.map((term) => compile(term, scope));
+      return byType((type) => join(tests.map((test) => narrowed(test, type))));
+    }
     case 'not': {
       const test = compile(expression.term, scope);
-      return (cursor, known) => !test(cursor, known);
+      return byType((type) => not(narrowed(test, type)));
     }
     case 'name':
       return compileName(expression.name, scope);
@@ -59,5 +57,7 @@ export function parseFilter(text: string, names: () => Names = () => BUILT_IN_NA
   const expression = parseExpression(text);
   let loaded: Names | undefined;
   const scope: Scope = { names: () => (loaded ??= names()), remembered: new Set() };
-  return { test: expression && compile(expression, scope), remembered: scope.remembered };
+  const test = expression && compile(expression, scope);
+  const { remembered } = scope;
+  return { test, remembered, needs: (type) => !test || remembered.has(type) || narrowed(test, type) !== NEVER };
 }

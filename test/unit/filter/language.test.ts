@@ -49,6 +49,18 @@ const rows = MEANINGS.flatMap(([expected, ...texts]) => texts.map((text) => [tex
 
 test.each(rows)('%j', (text, expected) => expect(selected(text)).toBe(expected));
 
+test.each([
+  ['comment', [22]],
+  ['not (type > 3 or type < 2)', [2, 3]],
+  ['fire and exercise == 2 or type == 26', [2, 26]],
+  ['fire and not warfare', []],
+  ['detonationResult == 1', [3, 50]],
+  ['fire and force == opposing', [1, 2, 67]],
+  ['signal and frequency > 0', [25, 26]],
+])('%j needs only the types %j', (text, types) => {
+  expect([...Array(256).keys()].filter(parseFilter(text).needs)).toEqual(types);
+});
+
 test("the user's names work beside the built-in ones", () => {
   const user = { entityTypes: { '1.2.222.1.2.0.0': 'Su-27 Flanker' }, labels: { detonationResult: { 1: 'Treffer' } } };
   const using = (text) => {
