@@ -3,6 +3,9 @@ import { viewOf, type Batch, type Flow } from '../recording/batch.ts';
 export const HEADER_LENGTH = 12;
 export const LATEST_VERSION = 7;
 export const BUNDLE_ALIGNMENT = 8;
+const FETCH_AHEAD = 32;
+/** Never read. Storing here keeps the compiler from dropping the fetches. */
+const TOUCHED = new Uint8Array(1);
 
 export function startsPdu(bytes: Uint8Array, offset: number, available: number): boolean {
   return available >= HEADER_LENGTH && bytes[offset] >= 1 && bytes[offset] <= LATEST_VERSION;
@@ -55,7 +58,8 @@ export class PduCursor {
     const { batch, bytes } = this;
     if (this.#next >= this.#end) {
       if (this.datagram + 1 >= batch.count) return false;
-      this.#next = batch.offsets[++this.datagram];
+      if ((++this.datagram & (FETCH_AHEAD - 1)) === 0) this.#fetchAhead();
+      this.#next = batch.offsets[this.datagram];
       this.#end = this.#next + batch.lengths[this.datagram];
     }
     const offset = this.#next;
@@ -69,6 +73,18 @@ export class PduCursor {
     this.#next = offset + this.length;
     if (this.length < available) this.#skipAlignment();
     return true;
+  }
+
+  // A decoded chunk's datagrams lie scattered. Touched in one tight loop, their waits for memory overlap.
+  #fetchAhead(): void {
+    const { offsets, lengths, count, bytes } = this.batch;
+    let touched = 0;
+    for (let index = this.datagram, end = Math.min(count, index + FETCH_AHEAD); index < end; index++) {
+      const start = offsets[index];
+      const length = lengths[index];
+      if (length > 0) touched |= bytes[start] | bytes[start + (length >> 1)] | bytes[start + length - 1];
+    }
+    TOUCHED[0] = touched;
   }
 
   // Only some senders align a bundle. No PDU starts with a zero, so zeros up to the boundary can only be the gap.
