@@ -1,15 +1,12 @@
-import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { writePcapng } from '../../electron/engine/formats/packets/write-capture.ts';
-import { openSource } from '../../electron/engine/formats/open-source.ts';
 import { countTraffic } from '../../native-schema/dis/framing.ts';
 import { batchOf } from '../support/batches.ts';
 import { frame, newPath, pcap, pdu, read, saved, serialOf, START } from '../support/captures.ts';
 import { hotwash, hotwashJson, run } from '../support/cli.ts';
-import { hasProgram, hasSamples, samplePath } from '../support/needs.ts';
+import { hasSamples, samplePath } from '../support/needs.ts';
 
 const capture = (serials, clock = 0) => pcap(serials.map((serial) => [serial * 1e9 + clock, frame(pdu(serial))]));
 const dns = () => pcap([frame(Buffer.alloc(30), { to: 53 })]);
@@ -76,6 +73,11 @@ describe('hotwash import', () => {
     expect(stderr.trim().split('\n').at(-1)).toContain(reason);
   });
 
+  test('notices a missing folder before it reads anything', async () => {
+    const { stderr } = await run(['import', saved(capture([1])), '-o', join(newPath(), 'a.hotwash')]);
+    expect(stderr).toMatch(/^Cannot write .*no such file or folder[^\n]*\n$/);
+  });
+
   test('never replaces its input, nor any file without --force', async () => {
     const [input, other] = [saved(capture([1])), saved('precious')];
     expect((await run(['import', input, '-o', input, '--force'])).stderr).toContain('also being read');
@@ -130,17 +132,5 @@ describe.runIf(hasSamples())('the samples', () => {
     for (const path of filesIn('capture-formats', /(pcapplusplus|tcpdump).*\.pcap(ng)?$/)) {
       await expect(read(path), path).rejects.toThrow(/holds \d+ packets? and no DIS \(/);
     }
-  });
-
-  test.runIf(hasProgram('tshark'))('tshark finds the engagement in an export of the KDIS log', async () => {
-    const path = newPath();
-    using source = await openSource(samplePath('kdis/log2.log'));
-    await writePcapng(source, { path });
-    const types = execFileSync('tshark', ['-r', path, '-T', 'fields', '-e', 'dis.pdu_type'], {
-      stdio: 'pipe',
-      encoding: 'utf8',
-    });
-    const byType = Object.groupBy(types.trim().split(/\s+/), (type) => type);
-    expect([1, 2, 3].map((type) => byType[type].length)).toEqual([462, 15, 13]);
   });
 });

@@ -3,7 +3,7 @@ import type { TimeRange } from '../../../../native-schema/recording/time.ts';
 import { openDatabase } from '../../store/database.ts';
 import type { Extent, Recording } from '../../store/recording.ts';
 import type { Task } from '../../task.ts';
-import { writeOutput, type Output } from '../output-file.ts';
+import type { Output } from '../output-file.ts';
 import type { Cause, Source } from '../source.ts';
 
 // A harm with a shooter and no shot was itself handed down from a larger recording.
@@ -42,21 +42,21 @@ export async function causesOutside(
   return causes.filter(({ shot }) => shot !== null && matching.has(shot));
 }
 
+function restoreCauses(path: string, causes: readonly Cause[]): void {
+  if (causes.length === 0) return;
+  const database = openDatabase(path, 'write');
+  try {
+    database.pragma('secure_delete = ON');
+    const restore = database.prepare(RESTORE);
+    database.transaction(() => causes.forEach((cause) => restore.run(cause)))();
+  } finally {
+    database.close();
+  }
+}
+
 /** Writes a recording whose damage and kills keep the causes that its source knows. */
 export async function writeWithCauses(source: Source, output: Output, task: Task): Promise<Extent> {
   const { writeRecording } = await import('../../store/write-recording.ts');
   const causes = (await source.causes?.()) ?? [];
-  if (causes.length === 0) return writeRecording(source, output, task);
-  return writeOutput(output, async (path) => {
-    const extent = await writeRecording(source, { path, force: true }, task);
-    const database = openDatabase(path, 'write');
-    try {
-      database.pragma('secure_delete = ON');
-      const restore = database.prepare(RESTORE);
-      database.transaction(() => causes.forEach((cause) => restore.run(cause)))();
-    } finally {
-      database.close();
-    }
-    return extent;
-  });
+  return writeRecording(source, { ...output, amend: (path) => restoreCauses(path, causes) }, task);
 }
