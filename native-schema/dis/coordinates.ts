@@ -42,6 +42,11 @@ const local = createAxes();
 const body = createAxes();
 const angles = eulerAngles();
 
+/** From below the deepest trench to beyond the Moon. An entity that was never given a place sits at the Earth's centre. */
+export function isOnEarth(altitude: number): boolean {
+  return altitude > -20_000 && altitude < 1e9;
+}
+
 export function toGeocentric(place: Geodetic, out: Vector = vector()): Vector {
   const sinLatitude = Math.sin(place.latitude * RADIANS_PER_DEGREE);
   const longitude = place.longitude * RADIANS_PER_DEGREE;

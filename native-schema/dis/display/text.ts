@@ -1,11 +1,8 @@
 import { formatFrequency } from '../../units.ts';
 import type { Field } from '../codec/steps.ts';
-import { toGeodetic } from '../coordinates.ts';
+import { isOnEarth, toGeodetic } from '../coordinates.ts';
 import type { Vector } from '../rotation.ts';
 import { isAbsolute, timestampSeconds } from '../timestamp.ts';
-
-/** Deeper than this, a location was never set. */
-const LOWEST_ALTITUDE = -100_000;
 
 /** Controls, line separators, and the marks that turn text right to left. */
 export const STEERING = /[\p{Cc}\u2028\u2029\p{Bidi_Control}]/gu;
@@ -17,7 +14,7 @@ export function printableText(text: string): string {
 
 export function describePlace(location: Vector): string {
   const { latitude, longitude, altitude } = toGeodetic(location);
-  if (!(altitude > LOWEST_ALTITUDE && altitude < Infinity)) return 'no place on Earth';
+  if (!isOnEarth(altitude)) return 'no place on Earth';
   return `${latitude.toFixed(5)}°, ${longitude.toFixed(5)}°, ${Math.round(altitude)} m`;
 }
 

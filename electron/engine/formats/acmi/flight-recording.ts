@@ -2,12 +2,13 @@
 import type { Incident, IncidentKind } from '../../../../native-schema/api/analysis.ts';
 import { describeIncident } from '../../../../native-schema/api/incident-text.ts';
 import { Damage } from '../../../../native-schema/dis/appearance.ts';
+import { isOnEarth } from '../../../../native-schema/dis/coordinates.ts';
 import type { PduCursor } from '../../../../native-schema/dis/framing.ts';
 import type { Names } from '../../../../native-schema/dis/names/names.ts';
 import type { Bookmark } from '../../../../native-schema/recording/annotations.ts';
 import { formatUtc, MILLISECOND, SECOND } from '../../../../native-schema/recording/time.ts';
 import { VERSION } from '../../version.ts';
-import { entitiesAlive, EntityReports, isPlaced, type Identity } from '../writing/entity-reports.ts';
+import { entitiesAlive, EntityReports, type Identity } from '../writing/entity-reports.ts';
 import type { Source } from '../source.ts';
 import type { TextFile } from '../writing/text-file.ts';
 import { COALITIONS, typeTags } from './object-types.ts';
@@ -132,7 +133,7 @@ export class FlightRecording {
     const file = this.#file;
     const object = this.#reports.read(slot, age);
     const { pose, damage } = this.#reports;
-    if (!isPlaced(pose)) return;
+    if (!isOnEarth(pose.altitude)) return;
     this.#startFrame(time);
     file.bytes(object.lineStart).decimal(pose.longitude, 7).byte(BAR).decimal(pose.latitude, 7).byte(BAR);
     file.decimal(pose.altitude, 1).byte(BAR).decimal(pose.roll, 1).byte(BAR);

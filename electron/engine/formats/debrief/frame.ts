@@ -13,10 +13,22 @@ export function longitudeNear(longitude: number, other: number): number {
   return longitude - 360 * Math.round((longitude - other) / 360);
 }
 
-function extentOf(values: number[]): { middle: number; span: number } {
-  const least = values.reduce((a, b) => Math.min(a, b));
-  const most = values.reduce((a, b) => Math.max(a, b));
-  return { middle: (least + most) / 2, span: most - least };
+class Extent {
+  least = Infinity;
+  most = -Infinity;
+
+  get middle(): number {
+    return (this.least + this.most) / 2;
+  }
+
+  get span(): number {
+    return this.most - this.least;
+  }
+
+  add(value: number): void {
+    this.least = Math.min(this.least, value);
+    this.most = Math.max(this.most, value);
+  }
 }
 
 /** A north-up view that holds some places, true to scale at its centre. */
@@ -27,9 +39,13 @@ export class Frame {
   readonly metresPerUnit: number;
   readonly #metresPerDegreeEast: number;
 
-  constructor(places: readonly Place[], width: number, height: number) {
-    const north = extentOf(places.map(({ latitude }) => latitude));
-    const east = extentOf(places.map(({ longitude }) => longitudeNear(longitude, places[0].longitude)));
+  constructor(places: Iterable<Place>, width: number, height: number) {
+    const [north, east] = [new Extent(), new Extent()];
+    let meridian: number | undefined;
+    for (const { latitude, longitude } of places) {
+      north.add(latitude);
+      east.add(longitudeNear(longitude, (meridian ??= longitude)));
+    }
     this.width = width;
     this.height = height;
     this.centre = { latitude: north.middle, longitude: longitudeNear(east.middle, 0) };

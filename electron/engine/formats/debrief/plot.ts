@@ -7,7 +7,7 @@ import { Frame } from './frame.ts';
 import { landPath } from './land.ts';
 import { html, pointList, roundStep, type Markup, type Point } from './markup.ts';
 import { SIDE_LABELS } from './tables.ts';
-import type { Track, Tracks } from './tracks.ts';
+import { placesOf, type Track, type Tracks } from './tracks.ts';
 
 export interface Plot extends Tracks {
   height: number;
@@ -86,11 +86,13 @@ function scaleBar({ metresPerUnit, height }: Frame): Markup {
 }
 
 /** From where the shooter was when it fired to where the target was when the round landed. */
-function fireLine(shot: Incident, tracks: ReadonlyMap<string, Track>, frame: Frame): Markup | null {
+function fireLine(shot: Incident, tracks: ReadonlyMap<string, Track>, times: number[], frame: Frame): Markup | null {
   const [shooter, target] = [shot.shooter, shot.target].map((id) => tracks.get(keyOf(shot.exercise, id)));
   if (!shooter || !target) return null;
-  const placeAt = (track: Track, time: number): Point =>
-    frame.project(track.places.find((place) => place.time >= time) ?? track.places[track.places.length - 1]);
+  const placeAt = (track: Track, time: number): Point => {
+    const places = placesOf(track, times);
+    return frame.project(places.find((place) => place.time >= time) ?? places[places.length - 1]);
+  };
   const [from, to] = [placeAt(shooter, shot.time), placeAt(target, shot.until ?? shot.time)];
   const colour = shot.kind === 'fratricide' ? 'alert' : shooter.side;
   return html`<path
@@ -99,31 +101,34 @@ function fireLine(shot: Incident, tracks: ReadonlyMap<string, Track>, frame: Fra
   />`;
 }
 
-export function plot({ range, tracks, height, focus, shots, nameOf }: Plot): Markup | null {
-  if (tracks.length === 0) return null;
-  const involved = new Set(
-    focus.flatMap(({ exercise, shooter, target }) => [shooter, target].map((id) => keyOf(exercise, id))),
+/** Finds the tracks of those who shot or were shot at. */
+function partiesTo(incidents: readonly Incident[], tracks: readonly Track[]): Track[] {
+  const keys = new Set(
+    incidents.flatMap(({ exercise, shooter, target }) => [shooter, target].map((id) => keyOf(exercise, id))),
   );
-  const isFocus = ({ exercise, id }: Track): boolean => involved.has(keyOf(exercise, id));
-  const framed = tracks.some(isFocus) ? tracks.filter(isFocus) : tracks;
+  return keys.size === 0 ? [] : tracks.filter(({ exercise, id }) => keys.has(keyOf(exercise, id)));
+}
+
+export function plot({ range, times, tracks, height, focus, shots, nameOf }: Plot): Markup | null {
+  if (tracks.length === 0) return null;
+  const involved = new Set(partiesTo(focus, tracks));
+  const framed = (involved.size > 0 ? involved : tracks).values();
   const frame = new Frame(
-    framed.flatMap(({ places }) => places),
+    framed.flatMap((track) => placesOf(track, times)),
     PAGE_WIDTH,
     height,
   );
-  const inView = tracks
-    .map((track): Mark => {
-      const points = track.places.map((place) => frame.project(place));
-      return { track, trail: frame.visiblePart(points), at: points[points.length - 1], isFocus: isFocus(track) };
-    })
-    .filter(({ trail }) => trail.length > 0)
-    .sort((a, b) => Number(b.isFocus) - Number(a.isFocus));
+  const markOf = (track: Track): Mark => {
+    const points = placesOf(track, times).map((place) => frame.project(place));
+    return { track, trail: frame.visiblePart(points), at: points[points.length - 1], isFocus: involved.has(track) };
+  };
+  const inView = [...involved, ...tracks.filter((track) => !involved.has(track) && markOf(track).trail.length > 0)];
   const stride = Math.ceil(inView.length / MOST_MARKS);
-  const marks = inView.filter(({ isFocus }, index) => isFocus || index % stride === 0);
+  const marks = inView.filter((track, index) => involved.has(track) || index % stride === 0).map(markOf);
   // One that left unharmed has only its trail.
-  const remains = ({ places, isDestroyed }: Track): boolean => isDestroyed || places.at(-1)?.time === range.until;
+  const remains = (track: Track): boolean => track.isDestroyed || placesOf(track, times).at(-1)?.time === range.until;
   const visible = marks.filter(({ track, at }) => remains(track) && frame.edgesPassed(at) === 0);
-  const byKey = new Map(tracks.map((track) => [keyOf(track.exercise, track.id), track]));
+  const byKey = new Map(partiesTo(shots, tracks).map((track) => [keyOf(track.exercise, track.id), track]));
   const scale = marks.length > CROWD ? 0.5 : 1;
   const centre = formatMgrs(frame.centre);
   const caption = [
@@ -137,7 +142,7 @@ export function plot({ range, tracks, height, focus, shots, nameOf }: Plot): Mar
     <svg class="plot" viewBox="0 0 ${frame.width} ${height}" role="img" aria-label="${caption}">
       <path class="land" d="${landPath(frame)}" />
       ${marks.map(({ track, trail }) => moves(trail) && html`<polyline class="trail ${track.side}" points="${pointList(trail)}" />`)}
-      ${shots.map((shot) => fireLine(shot, byKey, frame))}
+      ${shots.map((shot) => fireLine(shot, byKey, times, frame))}
       ${visible.toReversed().map(({ track, at }) => symbol(track.side, track.isDestroyed, at, scale))}
       ${labels(visible, frame, nameOf)} ${scaleBar(frame)}
     </svg>

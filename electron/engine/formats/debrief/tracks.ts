@@ -1,22 +1,34 @@
 import { Damage } from '../../../../native-schema/dis/appearance.ts';
-import { toGeodetic, type Geodetic } from '../../../../native-schema/dis/coordinates.ts';
-import { createMotion, extrapolateLocation } from '../../../../native-schema/dis/dead-reckoning.ts';
+import { isOnEarth, toGeodetic } from '../../../../native-schema/dis/coordinates.ts';
+import { createMotion, createPose, extrapolateLocation } from '../../../../native-schema/dis/dead-reckoning.ts';
 import { readMotion } from '../../../../native-schema/dis/entity-motion.ts';
+import { siteOf } from '../../../../native-schema/dis/ids.ts';
+import { KeyTable } from '../../../../native-schema/key-table.ts';
 import { SECOND, type TimeRange } from '../../../../native-schema/recording/time.ts';
 import { WorldFollower } from '../../analysis/world/world-at.ts';
 import type { Recording } from '../../store/recording.ts';
-import { damageIn, entitiesAlive, identityOf, isPlaced, type Identity } from '../writing/entity-reports.ts';
+import { damageIn, entitiesAlive, identityOf, type Identity } from '../writing/entity-reports.ts';
+import type { Place } from './frame.ts';
 
-export interface Track extends Identity {
-  places: (Geodetic & { time: number })[];
+export interface Track extends Pick<Identity, 'exercise' | 'id' | 'side'> {
   /** As it was last seen. */
   isDestroyed: boolean;
+  /** A latitude and a longitude for each step, or NaN where it was not there. Objects would take ten times the room. */
+  readonly degrees: number[];
 }
 
 export interface Tracks {
   /** The part of the range that they cover, which always includes its end. */
   range: TimeRange;
+  /** Of each step. */
+  times: number[];
   tracks: Track[];
+}
+
+export function placesOf({ degrees }: Track, times: readonly number[]): (Place & { time: number })[] {
+  return times
+    .map((time, step) => ({ time, latitude: degrees[2 * step], longitude: degrees[2 * step + 1] }))
+    .filter(({ latitude }) => !Number.isNaN(latitude));
 }
 
 /** A crowded plot gets shorter trails, so that the page stays small and legible. */
@@ -29,22 +41,29 @@ const LONGEST_STEP = 10 * SECOND;
 export function sampleTracks(recording: Recording, { from, until }: TimeRange, entities: number): Tracks {
   const steps = Math.round(Math.max(FEWEST_STEPS, Math.min(MOST_STEPS, POINTS_PER_PLOT / entities)));
   const start = Math.max(from, until - steps * LONGEST_STEP);
+  const times = Array.from({ length: steps + 1 }, (_, step) => until - ((until - start) * (steps - step)) / steps);
+  const nowhere = times.flatMap(() => [NaN, NaN]);
   const follower = new WorldFollower(recording);
-  const motion = createMotion();
-  const tracks = new Map<string, Track>();
-  for (let step = 0; step <= steps; step++) {
-    const time = until - ((until - start) * (steps - step)) / steps;
+  const [motion, place] = [createMotion(), createPose()];
+  const indexes = new KeyTable();
+  const tracks: Track[] = [];
+  for (const [step, time] of times.entries()) {
     const world = step < steps ? follower.moveTo(time) : follower.moveBefore(time);
     for (const slot of entitiesAlive(world, time)) {
       readMotion(world.view, world.offsetOf(slot), motion);
-      const place = toGeodetic(extrapolateLocation(motion, (time - world.timeOf(slot)) / SECOND));
-      if (!isPlaced(place)) continue;
-      const key = world.keyOf(slot);
-      const track = tracks.get(key) ?? { ...identityOf(world, slot), places: [], isDestroyed: false };
-      tracks.set(key, track);
-      track.places.push({ ...place, time });
+      toGeodetic(extrapolateLocation(motion, (time - world.timeOf(slot)) / SECOND, motion.location), place);
+      if (!isOnEarth(place.altitude)) continue;
+      const key = [world.exerciseOf(slot), siteOf(world.idOf(slot)), world.idOf(slot) | 0] as const;
+      let index = indexes.find(...key);
+      if (index < 0) {
+        const { exercise, id, side } = identityOf(world, slot);
+        tracks[(index = indexes.insert(...key))] = { exercise, id, side, isDestroyed: false, degrees: nowhere.slice() };
+      }
+      const track = tracks[index];
+      track.degrees[2 * step] = place.latitude;
+      track.degrees[2 * step + 1] = place.longitude;
       track.isDestroyed = damageIn(world, slot) === Damage.destroyed;
     }
   }
-  return { range: { from: start, until }, tracks: [...tracks.values()] };
+  return { range: { from: start, until }, times, tracks };
 }

@@ -1,10 +1,11 @@
 import { parse } from 'node:path';
-import type { EntitySummary, Incident, IncidentKind } from '../../../../native-schema/api/analysis.ts';
+import type { Incident, IncidentKind } from '../../../../native-schema/api/analysis.ts';
 import { describeIncident } from '../../../../native-schema/api/incident-text.ts';
+import type { Side } from '../../../../native-schema/dis/appearance.ts';
 import { countedLosses, type Annotations, type Bookmark } from '../../../../native-schema/recording/annotations.ts';
 import { formatElapsed, formatUtc, SECOND, type TimeRange } from '../../../../native-schema/recording/time.ts';
 import { countOf, formatCount } from '../../../../native-schema/units.ts';
-import { readEntities } from '../../analysis/entities/read-entities.ts';
+import { readEntities, readEntity } from '../../analysis/entities/read-entities.ts';
 import { countIncidents, readIncidents } from '../../analysis/incidents/read-incidents.ts';
 import { readScoreboard } from '../../analysis/incidents/scoreboard.ts';
 import { readTraffic } from '../../analysis/traffic/read-traffic.ts';
@@ -49,14 +50,16 @@ function warnings({ losses, runs }: Annotations): Markup[] {
 class Debrief {
   readonly #recording: Recording;
   readonly #range: TimeRange;
-  readonly #entities: Map<string, EntitySummary>;
+  readonly #entities: number;
+  readonly #sides: Set<Side>;
   readonly #names = loadUserNames();
 
   constructor(view: View) {
     this.#recording = view.recording;
     this.#range = { from: view.range.from, until: endOf(view) };
     const entities = readEntities(view.recording, this.#range);
-    this.#entities = new Map(entities.map((entity) => [`${entity.exercise} ${entity.id}`, entity]));
+    this.#entities = entities.length;
+    this.#sides = new Set(entities.map(({ side }) => side));
   }
 
   summary(title: string, annotations: Annotations): Markup {
@@ -72,7 +75,6 @@ class Debrief {
         <dd class="${kind}">${value}</dd>
       </div>`;
     const kills = this.#read(KILLS, this.#range, MOST_FIRE_LINES);
-    const sides = new Set([...this.#entities.values()].map(({ side }) => side));
     return html`<header>
         <p class="eyebrow">After-action review</p>
         <h1>${title}</h1>
@@ -82,13 +84,13 @@ class Debrief {
         </p>
       </header>
       <dl>
-        ${figure('Duration', formatElapsed(until - from))} ${figure('Entities', formatCount(this.#entities.size))}
+        ${figure('Duration', formatElapsed(until - from))} ${figure('Entities', formatCount(this.#entities))}
         ${figure('Shots', formatCount(scores.sides.reduce((sum, { shots }) => sum + shots, 0)))}
         ${figure('Destroyed', formatCount(this.#count(KILLS)))}
         ${figure('Fratricide', formatCount(fratricides), fratricides > 0 ? 'alert' : '')}
       </dl>
       ${warnings(annotations)} ${this.#plot(this.#range, { height: OVERVIEW_HEIGHT, focus: [], shots: kills })}
-      ${sides.size > 0 && legend(sides)}
+      ${this.#sides.size > 0 && legend(this.#sides)}
       <h2>Scoreboard</h2>
       ${scoreboard(scores)}`;
   }
@@ -96,7 +98,7 @@ class Debrief {
   course(bookmarks: readonly Bookmark[]): Markup {
     const [losses, log] = [KILLS, LOG].map((kinds) => this.#read(kinds, this.#range, MOST_ROWS));
     const typeOf = (exercise: number, id: string | null): string => {
-      const entity = this.#entities.get(`${exercise} ${id ?? ''}`);
+      const entity = id === null ? undefined : readEntity(this.#recording, { exercise, id });
       return entity ? this.#names.entityTypeName(entity.type) : '';
     };
     const traffic = readTraffic(this.#recording, this.#range, CHART_BUCKETS);
@@ -155,12 +157,12 @@ class Debrief {
   }
 
   #plot(range: TimeRange, content: Pick<Plot, 'height' | 'focus' | 'shots'>): Markup | null {
-    const tracks = sampleTracks(this.#recording, range, this.#entities.size);
+    const tracks = sampleTracks(this.#recording, range, this.#entities);
     return plot({
       ...tracks,
       ...content,
       shots: content.shots.filter(({ time }) => time >= tracks.range.from),
-      nameOf: ({ exercise, id }) => this.#entities.get(`${exercise} ${id}`)?.name || id,
+      nameOf: ({ exercise, id }) => readEntity(this.#recording, { exercise, id })?.name || id,
     });
   }
 }

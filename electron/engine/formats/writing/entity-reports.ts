@@ -1,5 +1,5 @@
 import { damageOf, sideOf, type Side } from '../../../../native-schema/dis/appearance.ts';
-import type { Geodetic } from '../../../../native-schema/dis/coordinates.ts';
+import { isOnEarth } from '../../../../native-schema/dis/coordinates.ts';
 import { createMotion, createPose, extrapolate, poseOf } from '../../../../native-schema/dis/dead-reckoning.ts';
 import { readMotion } from '../../../../native-schema/dis/entity-motion.ts';
 import type { PduCursor } from '../../../../native-schema/dis/framing.ts';
@@ -14,7 +14,6 @@ const { force: FORCE, type: TYPE, marking: MARKING, appearance: APPEARANCE } = E
 /** The 32-bit words that hold all of an identity. */
 const IDENTITY_WORDS = [0, SUBJECT, SUBJECT + 4, TYPE, TYPE + 4, MARKING, MARKING + 4, MARKING + 8];
 
-const LOWEST_ALTITUDE = -20_000;
 const NOWHERE = { latitude: NaN, longitude: NaN, altitude: NaN, heading: NaN, pitch: NaN, roll: NaN };
 
 export interface Identity {
@@ -37,11 +36,6 @@ export function identityOf(world: World, slot: number): Identity {
     side: sideOf(bytes[at + FORCE]),
     type: readEntityType(view, at + TYPE),
   };
-}
-
-/** An entity that was never given a place sits at the centre of the Earth. */
-export function isPlaced({ altitude }: Geodetic): boolean {
-  return altitude > LOWEST_ALTITUDE && Number.isFinite(altitude);
 }
 
 export function entitiesAlive(world: World, time: number): number[] {
@@ -84,7 +78,7 @@ export class EntityReports<Label> {
     const { view } = this.world;
     const at = this.world.offsetOf(slot);
     poseOf(extrapolate(readMotion(view, at, this.#motion), seconds, this.#motion), this.pose);
-    if (!isPlaced(this.pose)) Object.assign(this.pose, NOWHERE);
+    if (!isOnEarth(this.pose.altitude)) Object.assign(this.pose, NOWHERE);
     this.damage = damageIn(this.world, slot);
 
     const first = IDENTITY_WORDS.length * slot;
