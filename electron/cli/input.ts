@@ -8,7 +8,7 @@ import type { DamagedChunk, Recording } from '../engine/store/recording.ts';
 import { wholeNumber } from './options.ts';
 import { clearStatus, notice, terminalTask } from './terminal.ts';
 
-export interface InputFlags extends Omit<Selection, 'range'> {
+export interface InputFlags extends Pick<Selection, 'from' | 'until' | 'filter'> {
   disPort?: number[];
 }
 
@@ -40,8 +40,9 @@ export function inputOptions({ from, until, filter, disPort }: InputFlags): Inpu
   return { from, until, filter, disPorts: disPort, onImport: noticeImport, onDamage: noticeDamage };
 }
 
+/** The traffic alone, with no starting state. */
 export async function openInput(path: string, flags: InputFlags = {}): Promise<OpenSource> {
-  return openSource(path, inputOptions(flags), terminalTask('Reading')).finally(clearStatus);
+  return openSource(path, { ...inputOptions(flags), needsState: false }, terminalTask('Reading')).finally(clearStatus);
 }
 
 /** The whole file: a range or a filter is the caller's to apply. */

@@ -39,15 +39,6 @@ export function parseId(text: string): number | null {
   return parts?.every((part) => part <= ALL) ? makeId(parts[0], parts[1], parts[2]) : null;
 }
 
-export const isNoId = (id: number): boolean => id === NO_ID;
-
-/** True if any part means "all". */
-export const isWildcardId = (id: number): boolean =>
-  siteOf(id) === ALL || applicationOf(id) === ALL || numberOf(id) === ALL;
-
-/** True if the ID can name one entity: not "none", not a whole application, and no wildcard. */
-export const isSingleId = (id: number): boolean => numberOf(id) !== NONE && !isWildcardId(id);
-
 export const ENTITY_TYPE_LENGTH = 8;
 export const ENTITY_TYPE_PARTS = ['kind', 'domain', 'country', 'category', 'subcategory', 'specific', 'extra'] as const;
 

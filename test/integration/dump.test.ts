@@ -83,7 +83,9 @@ describe('text in PDUs cannot steer the terminal or forge a line', () => {
 });
 
 describe('on a long input', () => {
-  const many = Array.from({ length: 20_000 }, (_, timestamp) => encodePdu('Fire', {}, { timestamp }));
+  // Enough bytes that JSON is written by threads.
+  const signal = (timestamp) => encodePdu('Signal', { data: new Uint8Array(1000) }, { timestamp });
+  const many = Array.from({ length: 7000 }, (_, timestamp) => signal(timestamp));
   const long = captureOf(...many);
 
   test('a slow reader gets every line, in order', async () => {
@@ -98,7 +100,7 @@ describe('on a long input', () => {
 
   test.each([[[]], [['--json']]])('a reader that leaves early, like head, ends %j quietly', async (options) => {
     const { child, printed, ended } = start(['dump', long, ...options]);
-    await printed(/Fire/);
+    await printed(/Signal/);
     child.stdout.destroy();
     expect(await ended).toMatchObject({ status: 0, stderr: expect.not.stringMatching(/EPIPE|Error|Cannot/) });
   });

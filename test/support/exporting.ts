@@ -10,7 +10,7 @@ import { sourceOf } from './captures.ts';
 import { scratch } from './cli.ts';
 import { at, sent, tank } from './scenes.ts';
 
-export const DESTROYED = 3 << 3;
+const DESTROYED = 3 << 3;
 
 export async function recordingOf(source) {
   const path = join(scratch(), 'exercise.hotwash');

@@ -1,25 +1,19 @@
 import type { Command } from '@commander-js/extra-typings';
 import { fieldTreeOf, type FieldNode } from '../../../native-schema/dis/display/field-tree.ts';
-import { JsonLines } from '../../../native-schema/dis/display/json-line.ts';
 import { summarisePdu } from '../../../native-schema/dis/display/summary.ts';
 import { formatPeer } from '../../../native-schema/dis/display/text.ts';
 import { PduCursor } from '../../../native-schema/dis/framing.ts';
 import type { Names } from '../../../native-schema/dis/names/names.ts';
 import { formatElapsed } from '../../../native-schema/recording/time.ts';
-import { readSource } from '../../engine/formats/source.ts';
+import { readSource, type Source } from '../../engine/formats/source.ts';
+import { jsonLinesOf } from '../../engine/formats/tables/json-lines.ts';
 import { loadUserNames } from '../../engine/names/user-names.ts';
+import type { Task } from '../../engine/task.ts';
 import { disPortOption, openInput } from '../input.ts';
 import { filterOption, fromOption, jsonOption, untilOption } from '../options.ts';
 import { clearStatus, print, terminalTask } from '../terminal.ts';
 
-const WRITE_SIZE = 1 << 16;
-
-/** Gathers output, so that it is written in large pieces. */
-interface Printer {
-  /** Returns how much is waiting. */
-  add(cursor: PduCursor): number;
-  flush(): Promise<void>;
-}
+const LINES_PER_WRITE = 256;
 
 function row(time: string, source: string, type: string, subject: string, text: string): string {
   return `${time.padStart(14)}  ${source.padEnd(21)}  ${type.padEnd(24)}  ${subject.padEnd(14)}  ${text}`;
@@ -42,31 +36,28 @@ function inFull(cursor: PduCursor, names: Names): string {
   return [tableRow(cursor, names).trimStart(), ...outline(fieldTreeOf(cursor, names).nodes, '  '), ''].join('\n');
 }
 
-function textPrinter(format: typeof tableRow, heading: string): Printer {
+async function printText(source: Source, format: typeof tableRow, task: Task): Promise<void> {
   const names = loadUserNames();
-  let text = heading && `${heading}\n`;
-  return {
-    add: (cursor) => (text += `${format(cursor, names)}\n`).length,
-    async flush() {
-      if (text !== '') await print(text.slice(0, -1));
-      text = '';
-    },
-  };
+  for await (const batch of readSource(source, task)) {
+    let lines: string[] = [];
+    for (const cursor = new PduCursor(batch); cursor.next();) {
+      if (lines.length === LINES_PER_WRITE) {
+        await print(lines.join('\n'));
+        task.signal?.throwIfAborted();
+        lines = [];
+      }
+      lines.push(format(cursor, names));
+    }
+    await print(lines.join('\n'));
+  }
 }
 
-function jsonPrinter(origin: bigint): Printer {
-  const lines = new JsonLines(origin);
-  return {
-    add(cursor) {
-      lines.add(cursor);
-      return lines.length;
-    },
-    flush() {
-      clearStatus();
-      // The buffer is used again, so the write has to be over first.
-      return new Promise((written) => process.stdout.write(lines.take(), () => written()));
-    },
-  };
+async function printJsonLines(source: Source, task: Task): Promise<void> {
+  for await (const { bytes } of jsonLinesOf(source, task)) {
+    clearStatus();
+    await new Promise((written) => process.stdout.write(bytes, written));
+    task.signal?.throwIfAborted();
+  }
 }
 
 export function register(program: Command): void {
@@ -82,21 +73,9 @@ export function register(program: Command): void {
     .addOption(jsonOption)
     .action(async (file, options) => {
       using source = await openInput(file, options);
-      const printer = options.json
-        ? jsonPrinter(source.origin)
-        : options.full
-          ? textPrinter(inFull, '')
-          : textPrinter(tableRow, row('Time', 'Source', 'Type', 'ID', 'Summary'));
       const task = terminalTask('Reading');
-      for await (const batch of readSource(source, task)) {
-        for (const cursor = new PduCursor(batch); cursor.next();) {
-          if (printer.add(cursor) < WRITE_SIZE) continue;
-          await printer.flush();
-          task.signal?.throwIfAborted();
-        }
-        await printer.flush();
-      }
-      await printer.flush();
+      if (!options.json && !options.full) await print(row('Time', 'Source', 'Type', 'ID', 'Summary'));
+      await (options.json ? printJsonLines(source, task) : printText(source, options.full ? inFull : tableRow, task));
       clearStatus();
     });
 }

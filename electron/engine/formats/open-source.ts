@@ -6,7 +6,7 @@ import type { ReadOptions, Recording } from '../store/recording.ts';
 import type { Task } from '../task.ts';
 import { recordingSource } from './recordings/recording-source.ts';
 import { causesOutside } from './slicing/causes.ts';
-import type { Cause, Source } from './source.ts';
+import type { Cause, Needs, Source } from './source.ts';
 import { streamRange } from './slicing/time-range.ts';
 
 export interface InputOptions extends ReadOptions {
@@ -23,6 +23,8 @@ export interface Selection {
   /** In place of `from` and `until`. */
   range?: TimeRange;
   filter?: string;
+  /** False if the reader has no use for the starting state, which is then found only if the filter has. */
+  needsState?: boolean;
 }
 
 /** Its times are from the input's origin, whatever the range, and its starting state is the world where the range starts. */
@@ -45,11 +47,15 @@ export async function withFilter(source: Source, filter = ''): Promise<Source> {
 }
 
 /** Refuses a mistyped time or filter before a long file has been read. */
-export async function checkSelection({ from, until, filter = '' }: Selection): Promise<void> {
+export async function checkSelection({ from, until, filter = '', needsState = true }: Selection): Promise<Needs> {
   for (const text of [from, until]) if (text !== undefined) parseTime(text, 0n);
-  if (filter.trim() === '') return;
-  const { PduFilter } = await import('../analysis/filtering/pdu-filter.ts');
-  new PduFilter(filter);
+  if (filter.trim() === '') return { needsState };
+  const [{ parseFilter }, { loadUserNames }] = await Promise.all([
+    import('../../../native-schema/filter/parse.ts'),
+    import('../names/user-names.ts'),
+  ]);
+  const { needs, remembered } = parseFilter(filter, loadUserNames);
+  return { needsState: needsState || remembered.size > 0, needsType: needs };
 }
 
 /** Refuses to cut a part that is not there. */
@@ -65,7 +71,7 @@ export async function openSource(
   options: InputOptions & Selection = {},
   task: Task = {},
 ): Promise<OpenSource> {
-  await checkSelection(options);
+  const needs = await checkSelection(options);
   using opened = new DisposableStack();
   const recording = isRecording(path)
     ? opened.use(await openRecording(path, { ...options, ...task }))
@@ -78,7 +84,7 @@ export async function openSource(
   if (recording) {
     range = rangeOf(options, recording.origin);
     ({ duration } = recording.extent());
-    ranged = await recordingSource(recording, range);
+    ranged = opened.use(await recordingSource(recording, range, needs));
   } else {
     // Loaded on demand, like the filter and the world, so that a command pays only for what it uses.
     const { openForeignSource } = await import('./reading/foreign-source.ts');
@@ -86,7 +92,7 @@ export async function openSource(
     options.onImport?.(whole.report);
     range = rangeOf(options, whole.origin);
     ({ duration } = whole);
-    ranged = await streamRange(whole, range, task);
+    ranged = await streamRange(whole, range, task, needs.needsState);
   }
   const source = await withFilter(ranged, options.filter);
   const causes = async (): Promise<Cause[]> =>

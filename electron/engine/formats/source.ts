@@ -33,6 +33,13 @@ export interface Source {
   causes?(): Promise<Cause[]>;
 }
 
+/** What a reader can do without, and a source may therefore leave out. */
+export interface Needs {
+  /** False if the starting state is of no use. */
+  needsState?: boolean;
+  needsType?: (type: number) => boolean;
+}
+
 /** A source's batches, with progress reported and cancellation honoured between them. */
 export async function* readSource(source: Source, task: Task = {}): AsyncGenerator<Batch> {
   let datagrams = 0;

@@ -11,7 +11,7 @@ import { listFields } from './steps.ts';
 import { FieldWalker, type VisitField } from './walk.ts';
 
 export type Value = Real | Value[] | Values;
-export interface Values {
+interface Values {
   [name: string]: Value | undefined;
 }
 

@@ -8,31 +8,33 @@ import { FieldWalker, type VisitField } from '../codec/walk.ts';
 import type { PduCursor } from '../framing.ts';
 import { readHex } from '../ids.ts';
 import { familyOf, pduTypeName } from '../pdu-types.ts';
-import { JsonWriter } from './json-writer.ts';
+import { JsonWriter, Piece, toJson } from './json-writer.ts';
 import { formatPeer } from './text.ts';
 
 const EXERCISE = headerOffset('exerciseId');
 const FAMILY = headerOffset('protocolFamily');
+const NANOSECOND_PLACES = 9;
+
+/** Members that follow others, so with a comma in front. */
+const members = (values: object): Piece => new Piece(`,${toJson(values).slice(1, -1)}`);
+
+const REMNANT = members({ type: null, name: null, family: null, exercise: null });
 
 export class JsonLines {
+  readonly origin: bigint;
   readonly #json = new JsonWriter();
-  readonly #origin: bigint;
   readonly #walker = new FieldWalker(() => true, {
     enter: (name, { kind }) => this.#json.enter(name, kind === 'list'),
     leave: () => this.#json.leave(),
   });
-  readonly #peers = new WeakMap<Flow, (string | null)[]>();
+  readonly #peers = new WeakMap<Flow, Piece>();
+  readonly #types = new Array<Piece | undefined>(256).fill(undefined);
   #pdu = spanOf(new Uint8Array());
   /** Dates are slow to format, so each second is formatted once. */
-  #second = { start: Infinity, text: '' };
+  #second = { start: Infinity, date: new Piece('') };
 
   constructor(origin: bigint) {
-    this.#origin = origin;
-  }
-
-  /** The bytes waiting to be taken. */
-  get length(): number {
-    return this.#json.length;
+    this.origin = origin;
   }
 
   /** The lines so far, as UTF-8. They are good until the next `add`. */
@@ -54,7 +56,7 @@ export class JsonLines {
       if (header.otherForm) json.key('otherForm').ascii('true');
       json.leave();
     } else {
-      json.key('header').text(null);
+      json.key('header').ascii('null');
     }
     json.key('problems').ascii(problems.length > 0 ? JSON.stringify(problems) : '[]');
     if (consumed < length) json.key('rest').plain(readHex(bytes, offset + consumed, length - consumed));
@@ -63,32 +65,50 @@ export class JsonLines {
 
   #addArrival({ bytes, offset, length, type, isPdu, time, flow }: PduCursor): void {
     const json = this.#json;
-    json.key('time').number(time / SECOND);
-    json.key('utc').plain(this.#utcOf(time));
-    let peers = this.#peers.get(flow);
-    if (!peers) {
-      peers = [formatPeer(flow.source, flow.sourcePort), formatPeer(flow.destination, flow.destinationPort)];
-      this.#peers.set(flow, peers);
-    }
-    json.key('source').text(peers[0]);
-    json.key('destination').text(peers[1]);
+    this.#addTimes(Math.round(time));
+    json.piece(this.#peers.get(flow) ?? this.#learnPeers(flow));
     if (isPdu) {
-      json.key('type').number(type);
-      json.key('name').plain(pduTypeName(type));
+      json.piece((this.#types[type] ??= members({ type, name: pduTypeName(type) })));
       json.key('family').number(familyOf(type, bytes[offset + FAMILY]));
       json.key('exercise').number(bytes[offset + EXERCISE]);
     } else {
-      for (const name of ['type', 'name', 'family', 'exercise']) json.key(name).text(null);
+      json.piece(REMNANT);
     }
     json.key('length').number(length);
   }
 
+  #addTimes(time: number): void {
+    const json = this.#json;
+    const nanoseconds = time % SECOND;
+    json
+      .key('time')
+      .number((time - nanoseconds) / SECOND)
+      .fraction(nanoseconds, NANOSECOND_PLACES);
+    if (time < this.#second.start || time >= this.#second.start + SECOND) {
+      const [date, past] = formatUtc(this.origin, time, NANOSECOND_PLACES).slice(0, -1).split('.');
+      this.#second = { start: time - Number(past), date: new Piece(`,"utc":"${date}.`) };
+    }
+    json
+      .piece(this.#second.date)
+      .digits(time - this.#second.start, NANOSECOND_PLACES)
+      .ascii('Z"');
+  }
+
+  #learnPeers(flow: Flow): Piece {
+    const source = formatPeer(flow.source, flow.sourcePort);
+    const peers = members({ source, destination: formatPeer(flow.destination, flow.destinationPort) });
+    this.#peers.set(flow, peers);
+    return peers;
+  }
+
   readonly #addField: VisitField = ({ name, primitive }, offset, size) => {
     const json = this.#json.key(name);
-    // The commonest kind, read without boxing it.
-    const float = primitive === 'f32' ? readNumber(this.#pdu.view, offset, primitive) : NaN;
-    if (Number.isFinite(float)) {
-      json.float32(float);
+    // The commonest kinds, read without boxing them.
+    const isCommon = primitive === 'f32' || primitive === 'u8' || primitive === 'u16';
+    const number = isCommon ? readNumber(this.#pdu.view, offset, primitive) : NaN;
+    if (Number.isFinite(number)) {
+      if (primitive === 'f32') json.float32(number);
+      else json.number(number);
       return;
     }
     const value = readValue(this.#pdu, offset, primitive, size);
@@ -96,13 +116,4 @@ export class JsonLines {
     else if (isText(primitive)) json.text(value);
     else json.plain(value);
   };
-
-  #utcOf(time: number): string {
-    const whole = Math.round(time);
-    if (whole < this.#second.start || whole >= this.#second.start + SECOND) {
-      const [text, nanoseconds] = formatUtc(this.#origin, time, 9).slice(0, -1).split('.');
-      this.#second = { start: whole - Number(nanoseconds), text };
-    }
-    return `${this.#second.text}.${String(whole - this.#second.start).padStart(9, '0')}Z`;
-  }
 }

@@ -1,31 +1,41 @@
 // Writes JSON as UTF-8, value by value, with no objects or strings in between.
+import { grown } from '../../grown.ts';
 import { viewOf } from '../../recording/batch.ts';
 import { STEERING } from './text.ts';
 
-const [COMMA, QUOTE, MINUS, POINT, ZERO] = [',', '"', '-', '.', '0'].map((character) => character.charCodeAt(0));
-const POWERS_OF_TEN = Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
+const encoder = new TextEncoder();
+const [COMMA, QUOTE, MINUS, POINT, ZERO, NEW_LINE] = encoder.encode(',"-.0\n');
+const [OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = encoder.encode('[]{}');
+const POWERS_OF_TEN = Float64Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
 const LARGEST_INT32 = 2 ** 31 - 1;
 /** A float32 needs at most 9 significant digits, and most that people typed need fewer than 7. */
 const FLOAT32_DIGITS = { least: 7, most: 9 };
-/** Room for a key, its comma and any number. */
+const SMALLEST_PLAIN_FLOAT = 1e-9;
+/** Room for the numbers and marks that may follow one piece or text. */
 const HEADROOM = 128;
 
-const encoder = new TextEncoder();
 const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 
-/** `"name":` in 32-bit words, which copy faster than bytes. */
-interface Key {
+/** With nothing left in it that could steer a terminal. */
+export const toJson = (value: unknown): string => JSON.stringify(value).replace(STEERING, escaped);
+
+/** JSON that is written again and again, in 32-bit words, which copy faster than bytes. */
+export class Piece {
   readonly words: Int32Array;
   readonly length: number;
+
+  constructor(json: string) {
+    const view = viewOf(encoder.encode(`${json}   `));
+    this.length = view.byteLength - 3;
+    this.words = Int32Array.from({ length: view.byteLength >> 2 }, (_, word) => view.getInt32(4 * word, true));
+  }
 }
 
-function keyOf(name: string): Key {
-  const { length } = `"${name}":`;
-  const view = viewOf(encoder.encode(`"${name}":   `));
-  return {
-    words: Int32Array.from({ length: Math.ceil(length / 4) }, (_, word) => view.getInt32(4 * word, true)),
-    length,
-  };
+interface Key {
+  readonly name: string;
+  readonly piece: Piece;
+  /** The one that followed it last time. It mostly does again, which saves looking it up. */
+  next: Key | null;
 }
 
 export class JsonWriter {
@@ -33,13 +43,10 @@ export class JsonWriter {
   #view = viewOf(this.#bytes);
   #length = 0;
   #needsComma = false;
-  /** Whether each open container is a list, innermost last. */
-  readonly #open: boolean[] = [];
+  /** A bit for each open container, set for a list, under a leading 1. The innermost is lowest. */
+  #open = 1;
   readonly #keys = new Map<string, Key>();
-
-  get length(): number {
-    return this.#length;
-  }
+  #lastKey = this.#keyCalled('');
 
   /** What has been written. It is good until the next write. */
   take(): Uint8Array {
@@ -48,107 +55,119 @@ export class JsonWriter {
     return written;
   }
 
-  /** Starts a value. Its name, which must be short and plain, is left out in a list and at the top. */
+  /** Starts a value. Its name is left out in a list and at the top. */
   key(name: string): this {
-    this.#reserve(0);
-    if (this.#needsComma) this.#bytes[this.#length++] = COMMA;
+    if (this.#needsComma) this.byte(COMMA);
     this.#needsComma = true;
-    const open = this.#open;
-    if (open.length === 0 || open[open.length - 1]) return this;
-    let key = this.#keys.get(name);
-    if (!key) this.#keys.set(name, (key = keyOf(name)));
-    const { words } = key;
-    const view = this.#view;
-    const start = this.#length;
-    for (let word = 0; word < words.length; word++) view.setInt32(start + 4 * word, words[word], true);
-    this.#length += key.length;
-    return this;
+    if (this.#open & 1) return this.#reserve(0);
+    const last = this.#lastKey;
+    this.#lastKey = last.next?.name === name ? last.next : (last.next = this.#keyCalled(name));
+    return this.piece(this.#lastKey.piece);
   }
 
   enter(name: string, isList: boolean): void {
-    this.key(name).ascii(isList ? '[' : '{');
-    this.#open.push(isList);
+    this.key(name).byte(isList ? OPEN_LIST : OPEN_OBJECT);
+    this.#open = (this.#open << 1) | Number(isList);
     this.#needsComma = false;
   }
 
   /** Leaving the outermost container ends the line. */
   leave(): void {
-    this.ascii(this.#open.pop() ? ']' : '}');
-    this.#needsComma = this.#open.length > 0;
-    if (!this.#needsComma) this.ascii('\n');
+    this.byte(this.#open & 1 ? CLOSE_LIST : CLOSE_OBJECT);
+    this.#open >>= 1;
+    this.#needsComma = this.#open > 1;
+    if (!this.#needsComma) this.byte(NEW_LINE);
+  }
+
+  byte(code: number): this {
+    this.#bytes[this.#length++] = code;
+    return this;
+  }
+
+  piece({ words, length }: Piece): this {
+    const view = this.#reserve(length).#view;
+    const start = this.#length;
+    for (let word = 0; word < words.length; word++) view.setInt32(start + 4 * word, words[word], true);
+    this.#length = start + length;
+    return this;
   }
 
   /** Text that is JSON already. */
-  ascii(json: string): void {
-    this.#reserve(json.length);
-    const bytes = this.#bytes;
+  ascii(json: string): this {
+    const bytes = this.#reserve(json.length).#bytes;
     const start = this.#length;
     for (let index = 0; index < json.length; index++) bytes[start + index] = json.charCodeAt(index);
-    this.#length += json.length;
+    this.#length = start + json.length;
+    return this;
   }
 
   /** A string that is known to need no escapes. */
   plain(text: string): void {
-    this.#bytes[this.#length++] = QUOTE;
-    this.ascii(text);
-    this.#bytes[this.#length++] = QUOTE;
+    this.byte(QUOTE).ascii(text).byte(QUOTE);
   }
 
-  /** Any string, with nothing left in it that could steer a terminal. */
-  text(text: string | null): void {
-    if (text !== null && !/[^ !#-[\]-~]/.test(text)) {
-      this.plain(text);
-      return;
+  text(text: string): void {
+    if (/[^ !#-[\]-~]/.test(text)) this.piece(new Piece(toJson(text)));
+    else this.plain(text);
+  }
+
+  number(value: number): this {
+    // `String` would keep each result in a cache, at the cost of full collections.
+    if (!Number.isInteger(value) || value < 0 || value > LARGEST_INT32) return this.ascii(JSON.stringify(value));
+    let width = 1;
+    while (value >= POWERS_OF_TEN[width]) width++;
+    return this.digits(value, width);
+  }
+
+  /** A whole number below 2^31, with zeros in front to make up `width`. */
+  digits(value: number, width: number): this {
+    const bytes = this.#bytes;
+    const start = this.#length;
+    for (let at = start + width - 1, rest = value | 0; at >= start; at--) {
+      const tens = (rest / 10) | 0;
+      bytes[at] = ZERO + rest - 10 * tens;
+      rest = tens;
     }
-    const encoded = encoder.encode(JSON.stringify(text).replace(STEERING, escaped));
-    this.#reserve(encoded.length);
-    this.#bytes.set(encoded, this.#length);
-    this.#length += encoded.length;
+    this.#length = start + width;
+    return this;
   }
 
-  number(value: number): void {
-    if ((value | 0) === value && value >= 0) this.#decimal(value | 0, 0);
-    else this.ascii(String(value));
+  /** A point and `places` digits, less the zeros at their end. */
+  fraction(digits: number, places: number): void {
+    if (digits === 0) return;
+    this.byte(POINT).digits(digits, places);
+    while (this.#bytes[this.#length - 1] === ZERO) this.#length--;
   }
 
   /** In no more digits than read back to the same float32: 0.1, not 0.10000000149011612. */
   float32(value: number): void {
     const size = Math.abs(value);
-    if (Number.isInteger(value) || size < 1e-9) {
-      this.number(value);
-      return;
-    }
-    const wholeDigits = Math.floor(Math.log10(size)) + 1;
-    for (let digits = FLOAT32_DIGITS.least; digits <= FLOAT32_DIGITS.most; digits++) {
-      const places = digits - wholeDigits;
-      const scaled = Math.round(size * POWERS_OF_TEN[places]);
-      if (Math.fround(scaled / POWERS_OF_TEN[places]) !== size || scaled > LARGEST_INT32) continue;
-      if (value < 0) this.#bytes[this.#length++] = MINUS;
-      this.#decimal(scaled | 0, places);
-      return;
+    if (!Number.isInteger(value) && size >= SMALLEST_PLAIN_FLOAT) {
+      let places = 0;
+      while (size * POWERS_OF_TEN[places] < POWERS_OF_TEN[FLOAT32_DIGITS.least - 1]) places++;
+      for (let digits = FLOAT32_DIGITS.least; digits <= FLOAT32_DIGITS.most; digits++, places++) {
+        const scale = POWERS_OF_TEN[places];
+        const scaled = Math.round(size * scale);
+        if (Math.fround(scaled / scale) !== size) continue;
+        if (value < 0) this.byte(MINUS);
+        const whole = Math.floor(size);
+        this.number(whole).fraction(scaled - whole * scale, places);
+        return;
+      }
     }
     this.number(value);
   }
 
-  /** Writes `scaled` with a point before its last `places` digits, less the zeros at the end of those. */
-  #decimal(scaled: number, places: number): void {
-    for (; places > 0 && scaled % 10 === 0; places--) scaled = (scaled / 10) | 0;
-    let width = places + 1;
-    while (scaled >= POWERS_OF_TEN[width]) width++;
-    const bytes = this.#bytes;
-    let at = (this.#length += places > 0 ? width + 1 : width);
-    for (let digit = 1; digit <= width; digit++) {
-      bytes[--at] = ZERO + (scaled % 10);
-      scaled = (scaled / 10) | 0;
-      if (digit === places) bytes[--at] = POINT;
-    }
+  #keyCalled(name: string): Key {
+    let key = this.#keys.get(name);
+    if (!key) this.#keys.set(name, (key = { name, piece: new Piece(`"${name}":`), next: null }));
+    return key;
   }
 
-  #reserve(size: number): void {
-    if (this.#length + size + HEADROOM <= this.#bytes.length) return;
-    const larger = new Uint8Array(2 * (this.#length + size + HEADROOM));
-    larger.set(this.#bytes);
-    this.#bytes = larger;
-    this.#view = viewOf(larger);
+  #reserve(size: number): this {
+    if (this.#length + size + HEADROOM <= this.#bytes.length) return this;
+    this.#bytes = grown(this.#bytes, 2 * (this.#length + size + HEADROOM));
+    this.#view = viewOf(this.#bytes);
+    return this;
   }
 }

@@ -1,11 +1,16 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import Sqlite from 'better-sqlite3';
-import { describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
 import { openAsRecording } from '../../../electron/engine/formats/open-as-recording.ts';
+import { openSource } from '../../../electron/engine/formats/open-source.ts';
 import { writePcapng } from '../../../electron/engine/formats/packets/write-capture.ts';
 import { writeRecording } from '../../../electron/engine/store/write-recording.ts';
+import { PduCursor } from '../../../native-schema/dis/framing.ts';
+import { PduType } from '../../../native-schema/dis/pdu-types.ts';
+import { BatchBuilder } from '../../../native-schema/recording/batch-builder.ts';
+import { UNKNOWN_FLOW } from '../../../native-schema/recording/batch.ts';
 import { SEAL_AT_DATAGRAMS } from '../../../native-schema/recording/schema.ts';
-import { newPath, pdu, read, serialOf, sourceOf } from '../../support/captures.ts';
+import { newPath, pdu, read, saved, serialOf, sourceOf } from '../../support/captures.ts';
 
 async function written(write, source) {
   const path = newPath();
@@ -55,16 +60,59 @@ describe.each([
   });
 });
 
-test('a damaged chunk is skipped, reported, and becomes a loss', async () => {
-  const many = Array.from({ length: SEAL_AT_DATAGRAMS + 5 }, (_, time) => ({ bytes: pdu(time, { length: 12 }), time }));
-  const path = await written(writeRecording, sourceOf(many, { perBatch: 10_000 }));
-  new Sqlite(path).exec('UPDATE chunk_data SET checksum = checksum + 1 WHERE first_datagram = 0').close();
-  const reported = [];
-  const result = await read(path, { onDamage: (chunk) => reported.push(chunk) });
-  expect([result.datagrams.length, reported.length]).toEqual([5, 1]);
-  expect(result.losses).toEqual([
-    { time: 0, until: SEAL_AT_DATAGRAMS - 1, cause: 'damage', datagrams: SEAL_AT_DATAGRAMS },
-  ]);
+describe('a recording long enough to be unpacked in threads', () => {
+  const CHUNKS = 34;
+  const count = CHUNKS * SEAL_AT_DATAGRAMS + 5;
+  const startOf = (chunk) => chunk * SEAL_AT_DATAGRAMS;
+  const comments = [startOf(2) - 1, startOf(32), count - 1];
+  let path;
+
+  beforeAll(async () => {
+    const builder = new BatchBuilder();
+    const header = pdu(0, { length: 12 });
+    for (let serial = 0; serial < count; serial++) {
+      header.writeUint32BE(serial, 4);
+      header[2] = comments.includes(serial) ? PduType.Comment : PduType.Acknowledge;
+      builder.add(header, serial, UNKNOWN_FLOW);
+    }
+    path = await written(writeRecording, { ...sourceOf([]), batches: [builder.take()] });
+    new Sqlite(path).exec(`UPDATE chunk_data SET checksum = checksum + 1 WHERE first_datagram = ${startOf(5)}`).close();
+  });
+
+  test('comes in order, and a damaged chunk is skipped, reported, and becomes a loss', async () => {
+    const reported = [];
+    using source = await openSource(path, {
+      range: { from: 7, until: count - 2 },
+      onDamage: (it) => reported.push(it),
+    });
+    const jumps = [];
+    let last = -1;
+    for await (const batch of source.batches) {
+      for (const cursor = new PduCursor(batch); cursor.next();) {
+        const serial = cursor.view.getUint32(cursor.offset + 4);
+        if (serial !== last + 1 || serial !== cursor.time) jumps.push([last, serial]);
+        last = serial;
+      }
+    }
+    expect([jumps.join(' '), last, reported.length]).toEqual([`-1,7 ${startOf(5) - 1},${startOf(6)}`, count - 3, 1]);
+    expect(source.annotations().losses).toEqual([
+      { time: startOf(5), until: startOf(6) - 1, cause: 'damage', datagrams: SEAL_AT_DATAGRAMS },
+    ]);
+  });
+
+  test('is read only where its counts show a type that the filter can match', async () => {
+    const { datagrams, losses } = await read(path, { filter: 'comment and exercise == 1' });
+    expect([datagrams.map(serialOf), losses]).toEqual([comments, []]);
+  });
+
+  test('is read wherever it has no counts', async () => {
+    const copy = saved(readFileSync(path));
+    new Sqlite(copy)
+      .exec(`DELETE FROM counts WHERE level = 1 OR first_datagram IN (${startOf(1)}, ${startOf(5)})`)
+      .close();
+    const { datagrams, losses } = await read(copy, { filter: 'comment' });
+    expect([datagrams.map(serialOf), losses.length]).toEqual([comments, 1]);
+  });
 });
 
 test('a foreign file opens as a temporary recording, which closing removes', async () => {

@@ -12,12 +12,12 @@ import { EVENT_KINDS, FlightRecording } from './flight-recording.ts';
 
 export async function writeAcmi(view: View, output: Output, task: Task): Promise<Written> {
   const { recording, range } = view;
-  const source = await recordingSource(recording, range);
+  using source = await recordingSource(recording, range);
   const bookmarks = source.annotations().bookmarks.toSorted((a, b) => b.time - a.time);
   const incidents = allIncidents(recording, { range, kinds: EVENT_KINDS });
   let incident = incidents.next();
 
-  return writeTextFile(output, async (file) => {
+  return await writeTextFile(output, async (file) => {
     const flight = new FlightRecording(file, source, range.from, loadUserNames());
     /** Returns the time of the next one. */
     const writeEventsBefore = (time: number): number => {

@@ -13,7 +13,7 @@ import { PcapngContainer } from './pcapng-container.ts';
 
 const MOST_FRAMERS = 65_536;
 
-export interface CaptureOptions {
+interface CaptureOptions {
   /** Puts the starting state at the head, at the time of the first datagram. */
   withState?: boolean;
   /** Gives each PDU of a bundle its own packet. */
@@ -22,7 +22,7 @@ export interface CaptureOptions {
   port?: number;
 }
 
-export interface CaptureResult {
+interface CaptureResult {
   packets: number;
   /** Sentences on what Wireshark will not show, and the option that helps. */
   advice: string[];

@@ -1,10 +1,11 @@
 import type { Annotations, Loss } from '../../../../native-schema/recording/annotations.ts';
-import type { Batch } from '../../../../native-schema/recording/batch.ts';
+import { EMPTY_BATCH, sliceBatchByTime, type Batch } from '../../../../native-schema/recording/batch.ts';
 import type { TimeRange } from '../../../../native-schema/recording/time.ts';
 import { readAnnotations } from '../../store/annotations.ts';
-import type { Recording } from '../../store/recording.ts';
-import type { Source } from '../source.ts';
+import type { Chunk, Recording } from '../../store/recording.ts';
 import { annotationsWithin } from '../slicing/time-range.ts';
+import type { Needs, Source } from '../source.ts';
+import { readChunks } from './read-chunks.ts';
 
 async function stateBefore(recording: Recording, time: number): Promise<Batch> {
   if (time <= 0) return recording.startingState();
@@ -18,16 +19,29 @@ function damageAsLosses(recording: Recording): Loss[] {
     .map(({ firstTime, lastTime, datagrams }) => ({ time: firstTime, until: lastTime, cause: 'damage', datagrams }));
 }
 
-/** A range of a recording, reached by seeking. Of one that is still growing, it gives what is there now. */
-export async function recordingSource(recording: Recording, range: TimeRange): Promise<Source> {
-  const extent = recording.extent();
-  const span = Math.min(range.until, extent.lastTime) - range.from;
-  let reached = range.from;
+async function chunksToRead(recording: Recording, range: TimeRange, { needsType }: Needs): Promise<Chunk[]> {
+  const chunks = recording
+    .chunks()
+    .filter(({ firstTime, lastTime }) => lastTime >= range.from && firstTime < range.until);
+  if (!needsType) return chunks;
+  const { neededChunks } = await import('./needed-chunks.ts');
+  return neededChunks(recording, chunks, needsType);
+}
 
-  function* batches(): Generator<Batch> {
-    for (const batch of recording.batches({ ...range, until: Math.min(range.until, extent.lastTime + 1) })) {
-      reached = batch.times[batch.count - 1];
-      yield batch;
+/** A range of a recording, reached by seeking. Of one that is still growing, it gives what is there now. */
+export async function recordingSource(
+  recording: Recording,
+  range: TimeRange,
+  needs: Needs = {},
+): Promise<Source & Disposable> {
+  const chunks = await chunksToRead(recording, range, needs);
+  const extent = recording.extent();
+  let chunksRead = 0;
+
+  async function* read(): AsyncGenerator<Batch> {
+    for await (const batch of readChunks(recording, chunks)) {
+      chunksRead++;
+      yield sliceBatchByTime(batch, range.from, range.until);
     }
   }
   function annotations(): Annotations {
@@ -36,12 +50,14 @@ export async function recordingSource(recording: Recording, range: TimeRange): P
     const losses = [...all.losses, ...damageAsLosses(recording)].sort((a, b) => a.time - b.time);
     return annotationsWithin({ ...all, runs, losses }, range);
   }
+  const batches = read();
   return {
     origin: recording.origin,
-    startingState: await stateBefore(recording, range.from),
-    batches: batches(),
+    startingState: needs.needsState === false ? EMPTY_BATCH : await stateBefore(recording, range.from),
+    batches,
     metadata: recording.metadata as Record<string, string>,
-    fraction: () => (span > 0 ? (reached - range.from) / span : 1),
+    fraction: () => (chunks.length > 0 ? chunksRead / chunks.length : 1),
     annotations,
+    [Symbol.dispose]: () => void batches.return(undefined),
   };
 }

@@ -29,13 +29,13 @@ export function annotationsWithin(all: Annotations, { from, until }: TimeRange):
 }
 
 /** A range of a source that cannot seek. What comes before the range is read here, for its starting state. */
-export async function streamRange(source: Source, range: TimeRange, task: Task): Promise<Source> {
+export async function streamRange(source: Source, range: TimeRange, task: Task, needsState = true): Promise<Source> {
   if (range.from <= 0 && range.until === Infinity) return source;
   let isSkipping = true;
   const reader = readSource(source, { ...task, onProgress: (progress) => isSkipping && task.onProgress?.(progress) });
   let { startingState } = source;
   let next = await reader.next();
-  if (range.from > 0) {
+  if (range.from > 0 && needsState) {
     const { World } = await import('../../analysis/world/world.ts');
     const world = new World(startingState);
     for (; !next.done; next = await reader.next()) {

@@ -1,21 +1,60 @@
+import { availableParallelism } from 'node:os';
 import { JsonLines } from '../../../../native-schema/dis/display/json-line.ts';
 import { PduCursor } from '../../../../native-schema/dis/framing.ts';
+import { BatchBuilder } from '../../../../native-schema/recording/batch-builder.ts';
+import type { Batch } from '../../../../native-schema/recording/batch.ts';
+import { release } from '../../../../native-schema/release.ts';
 import type { Task } from '../../task.ts';
-import type { Output } from '../output-file.ts';
 import { readSource, type Source } from '../source.ts';
-import { writeTextFile } from '../writing/text-file.ts';
 
-/** Returns the number of lines. */
-export function writeJsonLines(source: Source, output: Output, task: Task): Promise<number> {
-  return writeTextFile(output, async (file) => {
-    const json = new JsonLines(source.origin);
-    let lines = 0;
-    for await (const batch of readSource(source, task)) {
-      for (const cursor = new PduCursor(batch); cursor.next(); lines++) {
-        json.add(cursor);
-        file.bytes(json.take());
-      }
+/** Of traffic. Its JSON is some seven times as long. */
+const PIECE_BYTES = 2 ** 18;
+/** Less is done sooner than threads can start and warm up. */
+const BYTES_BEFORE_THREADS = 2 ** 22;
+
+interface Piece {
+  origin: bigint;
+  batch: Batch;
+}
+
+interface Lines {
+  count: number;
+  bytes: Uint8Array;
+}
+
+let writer: JsonLines | undefined;
+
+export function spellOut({ origin, batch }: Piece): Lines {
+  if (writer?.origin !== origin) writer = new JsonLines(origin);
+  let count = 0;
+  for (const cursor = new PduCursor(batch); cursor.next(); count++) writer.add(cursor);
+  return { count, bytes: writer.take().slice() };
+}
+
+/** Copies, since a slice would take its whole batch along to a thread. */
+async function* piecesOf(source: Source, task: Task): AsyncGenerator<Piece> {
+  const builder = new BatchBuilder();
+  for await (const batch of readSource(source, task)) {
+    for (let index = 0; index < batch.count; index++) {
+      builder.addFrom(batch, index);
+      const isDue = builder.byteLength >= PIECE_BYTES || index === batch.count - 1;
+      if (isDue) yield { origin: source.origin, batch: builder.take() };
     }
-    return lines;
-  });
+  }
+}
+
+/** A line for each PDU, many at a time. The bytes are good until the next are asked for. */
+export async function* jsonLinesOf(source: Source, task: Task): AsyncGenerator<Lines> {
+  await using pieces = piecesOf(source, task);
+  for (let done = 0; done < BYTES_BEFORE_THREADS;) {
+    const next = await pieces.next();
+    if (next.done) return;
+    done += next.value.batch.bytes.length;
+    yield spellOut(next.value);
+  }
+  const { inThreads } = await import('../in-threads.ts');
+  for await (const lines of inThreads<typeof spellOut>('formats/json-lines', availableParallelism(), pieces)) {
+    yield lines;
+    release(lines.bytes);
+  }
 }

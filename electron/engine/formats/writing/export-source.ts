@@ -26,10 +26,16 @@ export interface View extends Disposable {
 }
 
 /** Views are read in small steps, so they keep a few chunks decoded. */
-const VIEW_CACHE_BYTES = 32 * 2 ** 20;
+const VIEW_CACHE_BYTES = 16 * 2 ** 20;
 
 async function* withoutVoice(source: OpenSource): AsyncGenerator<Batch> {
   for await (const batch of source.batches) yield selectPdus(batch, (cursor) => !carriesSound(cursor));
+}
+
+/** Whether what was alive at the start of the range goes into the file, or explains what does. */
+function usesState(format: ExportFormat, { withState = false, table = 'pdus' }: ExportOptions): boolean {
+  if (formatTakes(format, 'withState')) return withState;
+  return format === 'csv' ? table !== 'pdus' : format !== 'jsonl';
 }
 
 export async function openExportSource(
@@ -39,7 +45,7 @@ export async function openExportSource(
   task: Task,
 ): Promise<OpenSource> {
   using opened = new DisposableStack();
-  const source = opened.use(await openSource(path, request, task));
+  const source = opened.use(await openSource(path, { ...request, needsState: usesState(format, request) }, task));
   checkStart(source.range, source.duration);
   const batches = request.voice === false && formatTakes(format, 'voice') ? withoutVoice(source) : source.batches;
   const annotations = (): Annotations => {

@@ -5,6 +5,7 @@ import type { Written } from './export-source.ts';
 import type { Output } from '../output-file.ts';
 import { writeWithCauses } from '../slicing/causes.ts';
 import type { Source } from '../source.ts';
+import { writeTextFile } from './text-file.ts';
 
 const TRAFFIC_FORMATS = ['hotwash', 'pcap', 'pcapng', 'csv', 'jsonl', 'sqlite'] as const;
 export type TrafficFormat = (typeof TRAFFIC_FORMATS)[number];
@@ -37,8 +38,15 @@ export async function writeTraffic(
       return { summary: countOf(rows, 'row') };
     }
     case 'jsonl': {
-      const { writeJsonLines } = await import('../tables/json-lines.ts');
-      return { summary: countOf(await writeJsonLines(source, output, task), 'line') };
+      const { jsonLinesOf } = await import('../tables/json-lines.ts');
+      return writeTextFile(output, async (file) => {
+        let lines = 0;
+        for await (const { count, bytes } of jsonLinesOf(source, task)) {
+          file.bytes(bytes);
+          lines += count;
+        }
+        return { summary: countOf(lines, 'line') };
+      });
     }
     case 'sqlite': {
       const { writeSqlite } = await import('../tables/sqlite.ts');

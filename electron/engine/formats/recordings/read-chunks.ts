@@ -1,0 +1,41 @@
+import { availableParallelism } from 'node:os';
+import { EMPTY_BATCH, sliceBatch, type Batch } from '../../../../native-schema/recording/batch.ts';
+import type { PackedBatch } from '../../store/packing.ts';
+import type { Chunk, Recording } from '../../store/recording.ts';
+import type { Unpack } from '../unpack.thread.ts';
+
+/** Fewer are read sooner than a thread can start and warm up. */
+const FEWEST_DATAGRAMS_FOR_THREADS = 1_000_000;
+
+/** In a growing recording, the datagrams may have become part of a larger chunk since they were listed. */
+function readHere(recording: Recording, { firstDatagram, datagrams }: Chunk): Batch {
+  const found = recording.chunkHolding(firstDatagram);
+  if (!found || found.batch.count === 0) return EMPTY_BATCH;
+  const start = firstDatagram - found.chunk.firstDatagram;
+  return sliceBatch(found.batch, start, start + datagrams);
+}
+
+function readPacked({ database }: Recording, { firstDatagram }: Chunk): PackedBatch | null {
+  try {
+    const select = database.prepare<[number], PackedBatch>('SELECT * FROM chunk_data WHERE first_datagram = ?');
+    return select.get(firstDatagram) ?? null;
+  } catch {
+    return null;
+  }
+}
+
+/** A batch for each chunk, which is empty if that is damaged. A long list is unpacked ahead of the reader, in threads. */
+export async function* readChunks(recording: Recording, chunks: readonly Chunk[]): AsyncGenerator<Batch> {
+  if (chunks.reduce((sum, { datagrams }) => sum + datagrams, 0) < FEWEST_DATAGRAMS_FOR_THREADS) {
+    for (const chunk of chunks) yield readHere(recording, chunk);
+    return;
+  }
+  const { inThreads } = await import('../in-threads.ts');
+  const packed = chunks.values().map((chunk) => readPacked(recording, chunk));
+  let index = 0;
+  for await (const batch of inThreads<Unpack>('formats/unpack', availableParallelism() - 1, packed)) {
+    const chunk = chunks[index++];
+    // Whatever is not as listed is left to the recording, which knows how to report damage.
+    yield batch?.count === chunk.datagrams ? batch : readHere(recording, chunk);
+  }
+}
