@@ -27,56 +27,59 @@ interface Tally {
   exercises: Set<number>;
 }
 
-const table = new KeyTable();
-const tallies: Tally[] = [];
-let listener: Listener;
-let lookedAt = 0;
+class Survey {
+  readonly #table = new KeyTable();
+  readonly #tallies: Tally[] = [];
+  #lookedAt = 0;
 
-function count(arrival: Arrival): void {
-  const { interfaces, destination, destinationPort: port, bytes, offset, length } = arrival;
-  let index = table.find(interfaces, destination, port);
-  if (index < 0) {
-    index = table.insert(interfaces, destination, port);
-    const rate = new Rate().note(lookedAt, 0);
-    tallies.push({
-      interfaces,
-      destination,
-      port,
-      datagrams: 0,
-      rate,
-      senders: new SenderTally(),
-      exercises: new Set(),
+  count(arrival: Arrival): void {
+    const { interfaces, destination, destinationPort: port, bytes, offset, length } = arrival;
+    let index = this.#table.find(interfaces, destination, port);
+    if (index < 0) {
+      index = this.#table.insert(interfaces, destination, port);
+      const counts = { datagrams: 0, rate: new Rate().note(this.#lookedAt, 0), senders: new SenderTally() };
+      this.#tallies.push({ interfaces, destination, port, ...counts, exercises: new Set() });
+    }
+    const tally = this.#tallies[index];
+    tally.datagrams++;
+    tally.senders.add(arrival);
+    if (startsPdu(bytes, offset, length)) tally.exercises.add(bytes[offset + EXERCISE]);
+  }
+
+  rows({ clock, bits }: Listener): PreviewRow[] {
+    this.#lookedAt = clock.now();
+    return this.#tallies.flatMap((tally) => {
+      const { perSecond } = tally.rate.note(this.#lookedAt, tally.datagrams);
+      const names = bits.namesOf(tally.interfaces);
+      return (names.length > 0 ? names : [null]).map((name) => ({
+        interface: name,
+        destination: tally.destination === UNKNOWN_ADDRESS ? null : numberToAddress(tally.destination),
+        port: tally.port,
+        datagrams: tally.datagrams,
+        datagramsPerSecond: perSecond,
+        senderCount: tally.senders.count,
+        exercises: [...tally.exercises].sort((a, b) => a - b),
+      }));
     });
   }
-  const tally = tallies[index];
-  tally.datagrams++;
-  tally.senders.add(arrival);
-  if (startsPdu(bytes, offset, length)) tally.exercises.add(bytes[offset + EXERCISE]);
 }
 
-function rowsOf(tally: Tally): PreviewRow[] {
-  const names = listener.bits.namesOf(tally.interfaces);
-  return (names.length > 0 ? names : [null]).map((name) => ({
-    interface: name,
-    destination: tally.destination === UNKNOWN_ADDRESS ? null : numberToAddress(tally.destination),
-    port: tally.port,
-    datagrams: tally.datagrams,
-    datagramsPerSecond: tally.rate.perSecond,
-    senderCount: tally.senders.count,
-    exercises: [...tally.exercises].sort((a, b) => a - b),
-  }));
-}
+let survey: Survey;
+let listener: Listener | undefined;
 
 serveParent({
   async open(options: ListenOptions) {
-    listener = await openListener(options, count);
+    survey = new Survey();
+    listener = await openListener(options, (arrival) => survey.count(arrival));
   },
   async look() {
+    if (!listener) throw new Error('The preview is not listening.');
     const interfaces = listInterfaces();
     await listener.refresh(interfaces);
-    lookedAt = listener.clock.now();
-    for (const tally of tallies) tally.rate.note(lookedAt, tally.datagrams);
-    return { interfaces, listening: listener.description, rows: tallies.flatMap(rowsOf), alarms: listener.alarms };
+    return { interfaces, listening: listener.description, rows: survey.rows(listener), alarms: listener.alarms };
   },
-  close: () => listener.close(),
+  async close() {
+    await listener?.close();
+    listener = undefined;
+  },
 } satisfies PreviewFunctions);

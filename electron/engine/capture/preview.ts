@@ -1,7 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 import type { ListenOptions, PreviewStatus } from '../../../native-schema/api/capture.ts';
 import { messageOf } from '../errors.ts';
-import { startThread } from '../threads/thread.ts';
+import { startThread, type Thread } from '../threads/thread.ts';
 import type { PreviewFunctions } from './preview.thread.ts';
 
 const LOOK_EVERY_MS = 500;
@@ -10,19 +10,37 @@ export interface Preview {
   stop(): Promise<void>;
 }
 
+/** The Record dialog asks anew at every change, and starting and ending threads that fast has crashed Electron. */
+let idleThread: Thread<PreviewFunctions> | undefined;
+
+function takeThread(): Thread<PreviewFunctions> {
+  const thread =
+    idleThread ?? startThread<PreviewFunctions>('capture/preview', { onCrash: () => (idleThread = undefined) });
+  idleThread = undefined;
+  thread.worker.ref();
+  return thread;
+}
+
+async function putBack(thread: Thread<PreviewFunctions>): Promise<void> {
+  await thread.call.close();
+  thread.worker.unref();
+  if (idleThread) await thread.stop();
+  else idleThread = thread;
+}
+
 /** Shows what a recorder with these options would hear. It holds the sockets, so stop it before recording. */
 export async function startPreview(
   options: ListenOptions,
   onStatus: (status: PreviewStatus) => void,
 ): Promise<Preview> {
-  const thread = startThread<PreviewFunctions>('capture/preview');
+  const thread = takeThread();
   const stopping = new AbortController();
   let status: PreviewStatus;
   try {
     await thread.call.open(options);
     status = await thread.call.look();
   } catch (error) {
-    await thread.stop();
+    await putBack(thread).catch(() => thread.stop());
     throw error;
   }
 
@@ -33,11 +51,11 @@ export async function startPreview(
         await setTimeout(LOOK_EVERY_MS, undefined, { signal: stopping.signal }).catch(() => undefined);
         status = await thread.call.look();
       }
-      await thread.call.close();
+      await putBack(thread);
     } catch (error) {
       onStatus({ ...status, rows: [], alarms: [{ kind: 'crash', severity: 'error', message: messageOf(error) }] });
+      await thread.stop();
     }
-    await thread.stop();
   }
 
   const ended = follow();

@@ -143,6 +143,11 @@ describe.each(backEnds)('%s', (backEnd) => {
       await expect
         .poll(() => status.rows)
         .toMatchObject([{ interface: 'lo', destination, port, datagrams: 3, senderCount: 2, exercises: [4, 9] }]);
+
+      await preview.stop();
+      await expect(startPreview({ listen: ['nowhere'], backEnd }, () => undefined)).rejects.toThrow('not an IPv4');
+      await (await startPreview({ listen: [String(port)], backEnd }, (latest) => (status = latest))).stop();
+      expect(status.rows).toEqual([]);
     });
   });
 });
