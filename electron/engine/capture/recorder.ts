@@ -4,6 +4,7 @@ import { parseDuration } from '../../../native-schema/recording/time.ts';
 import { fileError } from '../errors.ts';
 import { checkOutput } from '../formats/output-file.ts';
 import { refuseIfBeingRecorded } from '../store/lock.ts';
+import { checkRecordingName } from '../store/name.ts';
 import type { Sender } from './messages.ts';
 import { createRing, USUAL_RING_BYTES } from './ring.ts';
 import { parseSplit } from './split.ts';
@@ -40,6 +41,7 @@ export async function startRecorder(
 ): Promise<Recorder> {
   const { listen, interfaces, backEnd, socketBuffer, append, force, ignoredSenders = [] } = options;
   if (append && force) throw new Error('--append keeps the file and --force replaces it: choose one.');
+  checkRecordingName(options.path);
   const until = readDuration(options.duration);
   const split = options.split?.trim() ? parseSplit(options.split) : null;
   try {

@@ -66,6 +66,7 @@ describe('a failure to start', () => {
     writeFileSync(path, 'precious');
     await expect(record({ path })).rejects.toThrow(/already exists: .* --force/);
     await expect(record({ path, append: true })).rejects.toThrow(/not a Hotwash recording/);
+    await expect(record({ path: `${path}.PCAP` })).rejects.toThrow('a recording, not a .pcap file');
     await expect(record({ path: `${path}2`, interfaces: ['nowhere0'] })).rejects.toThrow('No network interface');
     await expect(record({ path: join(`${path}3`, 'a.hotwash') })).rejects.toThrow('no such file or folder');
     expect(filesBeside(path)).toEqual([basename(path)]);
