@@ -22,6 +22,7 @@ export const FAULTS = [
   ['length-mismatch', 'bytes after the PDU', [bad(3, {}, { edit: (bytes) => Uint8Array.from([...bytes, 9, 9, 9]) })], { detail: /3 bytes more/ }],
   ['malformed', 'a count beyond the PDU', [bad(3, {}, { edit: (_, view) => view.setUint8(19, 5) })], { detail: /variableParameters/ }],
   ['malformed', 'a PDU cut short', [bad(3, {}, { edit: (bytes, view) => (view.setUint16(8, 60), bytes.slice(0, 60)) })], { count: 1 }],
+  ['malformed', 'a known record that is too small', [send(3, 'InformationOperationsReport', { originatingId: '6:6:0', records: [{ recordType: 5500, data: '0102' }] })], { detail: /too small for that kind of record/ }],
   ['malformed', 'foreign traffic', [{ ...bad(3), bytes: new TextEncoder().encode('hello, is this DIS?') }], { application: null, exercise: null }],
   ['exercise-zero', 'exercise 0', [bad(3, {}, { exerciseId: 0 }), bad(4, {}, { exerciseId: 0 })], { severity: 'info', count: 2, exercise: 0 }],
   ['invalid-id', 'entity 0', [bad(3, { entityId: '6:6:0' })], { detail: /6:6:0/ }],

@@ -109,6 +109,11 @@ export function checkBody(pdu: Inspected, findings: Findings): boolean {
     if (declared === length && view.getUint8(offset) >= FIRST_KNOWN_VERSION) checkMisfit(pdu, findings);
     return false;
   }
+  if (floatWalker.shortAt !== '') {
+    findings
+      .add('malformed', sender, time)
+      ?.describe(`${nameOf(pdu)}: ${decodePdu(cursor).problems.at(-1)?.message ?? ''}`);
+  }
   if ((badPath as string | null) !== null) {
     findings.add('non-finite', sender, time)?.describe(`${nameOf(pdu)} has ${badValue} in ${String(badPath)}.`);
   }
