@@ -95,7 +95,8 @@ export class Listener {
     for (const binding of bindings) await this.#open(binding);
     const failures = this.#renewMemberships(interfaces);
     // Left to choose, Hotwash goes on without an interface that cannot join, and says so.
-    if (failures && this.request.interfaceNames) throw failures;
+    // macOS refuses while it asks the user for consent, and the next refresh tries again.
+    if (failures && this.request.interfaceNames && process.platform !== 'darwin') throw failures;
     this.#problem = failures;
   }
 
