@@ -1,4 +1,5 @@
 // Recording time: float64 nanoseconds from an origin, which is bigint nanoseconds since 1970 UTC.
+import { tidyNumber } from '../typed-number.ts';
 
 export const MILLISECOND = 1e6;
 export const SECOND = 1e9;
@@ -23,14 +24,6 @@ const UNIT_FORM = new RegExp(
 );
 const UTC_FORM = /^(?:(\d{4}-\d\d-\d\d)[t ]\s*)?(\d\d?):(\d\d)(?::(\d\d)(?:\.(\d+))?)?\s*(z|utc|[+-]\d\d:?\d\d)?$/;
 
-/** Lower case, with a decimal comma as a point. "1,000" could mean two things, so it stays and is refused. */
-function tidy(text: string): string {
-  return text
-    .trim()
-    .toLowerCase()
-    .replace(/,(?!\d{3}(?!\d))/, '.');
-}
-
 function readDuration(text: string): number | null {
   const parts: (string | undefined)[] | undefined = (CLOCK_FORM.exec(text) ?? UNIT_FORM.exec(text))?.slice(1);
   // "1h5" and "1m30" leave the last unit to guesswork, except that seconds follow minutes.
@@ -41,7 +34,7 @@ function readDuration(text: string): number | null {
 
 /** Reads `90`, `90s`, `1:30`, `1:05:00`, `1h5m`, `2d` or `250ms`. */
 export function parseDuration(text: string): number {
-  const duration = readDuration(tidy(text));
+  const duration = readDuration(tidyNumber(text));
   if (duration === null) throw new Error(`"${text}" is not a length of time: write it like 90, 90s, 1:30 or 1h5m.`);
   return duration;
 }
@@ -62,7 +55,7 @@ function readUtc(text: string, origin: bigint): number | null {
 
 /** Reads an offset from the start, or a UTC time such as `2027-01-02T09:30:00Z` or `09:30:00Z`. */
 export function parseTime(text: string, origin: bigint): number {
-  const time = readDuration(tidy(text)) ?? readUtc(tidy(text), origin);
+  const time = readDuration(tidyNumber(text)) ?? readUtc(tidyNumber(text), origin);
   if (time === null) {
     throw new Error(`"${text}" is not a time: give an offset (90, 1:30, 1h5m) or a UTC time (2027-01-02T09:30:00Z).`);
   }

@@ -6,6 +6,7 @@ import { decodeChunk, encodeChunk } from '../../../native-schema/recording/chunk
 import { release } from '../../../native-schema/release.ts';
 import { formatBytes, formatCount } from '../../../native-schema/units.ts';
 import type { Recording } from '../store/recording.ts';
+import { VERSION } from '../version.ts';
 import { compress, decompress } from './blobs.ts';
 import { Checks, type ChecksState } from './checks/checks.ts';
 import { EntityCatalogue, MOST_ENTITIES, type CatalogueState } from './entities/catalogue.ts';
@@ -27,6 +28,8 @@ const { EntityState, EntityStateUpdate } = PduType;
 const PDUS_PER_KEY_BETWEEN_CHECKPOINTS = 12;
 
 interface Saved {
+  /** The state is this program's own objects, which no other version can be trusted to read. */
+  version: string;
   nextDatagram: number;
   sinceCheckpoint: number;
   world: Uint8Array;
@@ -87,7 +90,7 @@ export class Analyser {
       const blob = recording.database.prepare<[], Uint8Array>('SELECT data FROM analysis_resume').pluck().get();
       const bytes = blob && decompress(blob);
       const saved = bytes && (deserialize(bytes) as Saved);
-      if (saved) return new Analyser(new World(decodeChunk(new Uint8Array(saved.world))), saved);
+      if (saved?.version === VERSION) return new Analyser(new World(decodeChunk(new Uint8Array(saved.world))), saved);
     } catch {
       // Starting again gives the same tables, only later.
     }
@@ -106,8 +109,10 @@ export class Analyser {
     this.nextDatagram += batch.count;
   }
 
-  /** Analyses the next of a recording's chunks, or steps over it if it is damaged. False if there is none yet.
-   * The recording must have no cache, since the chunk is freed. */
+  /**
+   * Analyses the next of a recording's chunks, or steps over it if it is damaged. False if there is none yet.
+   * The recording must have no cache, since the chunk is freed.
+   */
   follow(recording: Recording): boolean {
     const found = recording.chunkHolding(this.nextDatagram);
     if (!found) return false;
@@ -180,6 +185,7 @@ export class Analyser {
 
   #save(): Saved {
     return {
+      version: VERSION,
       nextDatagram: this.nextDatagram,
       sinceCheckpoint: this.#sinceCheckpoint,
       world: encodeChunk(this.#world.snapshot()),

@@ -24,6 +24,7 @@ export const ENTITY = {
   parameterCount: fieldOffset('EntityState', 'numberOfVariableParameters'),
   type: fieldOffset('EntityState', 'entityType'),
   velocity: fieldOffset('EntityState', 'linearVelocity'),
+  location: fieldOffset('EntityState', 'location'),
   appearance: fieldOffset('EntityState', 'appearance'),
   marking: fieldOffset('EntityState', 'marking'),
   parameters: minimumLength(PduType.EntityState),
@@ -31,6 +32,8 @@ export const ENTITY = {
 export const ENTITY_UPDATE = {
   parameterCount: fieldOffset('EntityStateUpdate', 'numberOfVariableParameters'),
   velocity: fieldOffset('EntityStateUpdate', 'linearVelocity'),
+  location: fieldOffset('EntityStateUpdate', 'location'),
+  appearance: fieldOffset('EntityStateUpdate', 'appearance'),
   parameters: minimumLength(PduType.EntityStateUpdate),
 };
 export const PARAMETER = { type: offsetIn(variableParameter, 'parameterType'), length: recordSize(variableParameter) };

@@ -1,12 +1,9 @@
 // What `info` says. It reads only small tables and loads no codec, so that it answers at once for a file of any size.
-import { crc32 } from 'node:zlib';
 import type { AnalysisStatus, Count } from '../../../native-schema/api/analysis.ts';
 import { lostDatagrams, type Loss, type Run } from '../../../native-schema/recording/annotations.ts';
 import { readLosses, readRuns } from '../store/annotations.ts';
 import { isBeingRecorded } from '../store/lock.ts';
-import type { PackedBatch } from '../store/packing.ts';
 import type { Extent, Recording } from '../store/recording.ts';
-import { checkIn, type Task } from '../task.ts';
 import { readAnalysisStatus } from './save.ts';
 import { readFamilyTotals } from './traffic/blocks.ts';
 
@@ -42,22 +39,4 @@ export function readSummary(recording: Recording): Summary {
   };
 }
 
-/** Reads every chunk, and leaves those that fail their checksums in `recording.damage`. */
-export async function verifyChunks(recording: Recording, task: Task = {}): Promise<void> {
-  const read = recording.database.prepare<[number], PackedBatch>('SELECT * FROM chunk_data WHERE first_datagram = ?');
-  const isSound = (firstDatagram: number): boolean => {
-    try {
-      const packed = read.get(firstDatagram);
-      return packed !== undefined && crc32(packed.data) === packed.checksum;
-    } catch {
-      return false;
-    }
-  };
-  recording.startingState();
-  const chunks = recording.chunks();
-  for (const [index, { firstDatagram }] of chunks.entries()) {
-    // The reader finds the reason, and reports it.
-    if (!isSound(firstDatagram)) recording.chunkHolding(firstDatagram);
-    await checkIn(task, { fraction: index / chunks.length, datagrams: firstDatagram });
-  }
-}
+export { verifyChunks } from '../store/damage.ts';

@@ -11,7 +11,7 @@ import { ANY_ADDRESS, formatEndpoint, LIMITED_BROADCAST, parseEndpoint, type End
 import { addressKind, describeInterfaces, findInterface, isOwnAddress } from './interfaces.ts';
 
 /** What is wanted on one port. */
-export interface PortRequest {
+interface PortRequest {
   port: number;
   groups: string[];
   /** The limited broadcast address stands for every subnet's too. */

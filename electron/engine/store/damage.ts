@@ -1,10 +1,33 @@
+import { crc32 } from 'node:zlib';
 import { formatElapsed } from '../../../native-schema/recording/time.ts';
 import { countOf } from '../../../native-schema/units.ts';
-import type { DamagedChunk } from './recording.ts';
+import { checkIn, type Task } from '../task.ts';
+import type { PackedBatch } from './packing.ts';
+import type { DamagedChunk, Recording } from './recording.ts';
 
 export function describeDamage({ datagrams, firstTime, lastTime, reason }: DamagedChunk): string {
   const span = `from ${formatElapsed(firstTime, 3)} to ${formatElapsed(lastTime, 3)}`;
   return datagrams > 0
     ? `Skipped a damaged chunk of ${countOf(datagrams, 'datagram')} ${span}: ${reason}.`
     : `Skipped part of the recording: ${reason}.`;
+}
+
+/** Reads every chunk, and leaves those that fail their checksums in `recording.damage`. */
+export async function verifyChunks(recording: Recording, task: Task = {}): Promise<void> {
+  const read = recording.database.prepare<[number], PackedBatch>('SELECT * FROM chunk_data WHERE first_datagram = ?');
+  const isSound = (firstDatagram: number): boolean => {
+    try {
+      const packed = read.get(firstDatagram);
+      return packed !== undefined && crc32(packed.data) === packed.checksum;
+    } catch {
+      return false;
+    }
+  };
+  recording.startingState();
+  const chunks = recording.chunks();
+  for (const [index, { firstDatagram }] of chunks.entries()) {
+    // The reader finds the reason, and reports it.
+    if (!isSound(firstDatagram)) recording.chunkHolding(firstDatagram);
+    await checkIn(task, { fraction: index / chunks.length, datagrams: firstDatagram });
+  }
 }

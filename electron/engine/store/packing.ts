@@ -11,7 +11,7 @@ const COMPRESSION = {
   [constants.ZSTD_c_minMatch]: 6,
 };
 /** Fifty sealed chunks' worth: room for the state of a million entities. */
-export const LARGEST_UNPACKED_BYTES = 256 * 2 ** 20;
+const LARGEST_UNPACKED_BYTES = 256 * 2 ** 20;
 
 /** A batch as it lies in a recording. */
 export interface PackedBatch {

@@ -1,15 +1,17 @@
 // The rules that follow an entity from one update to the next.
+import { DEFAULT_TIMEOUTS } from '../../../../native-schema/api/analysis.ts';
 import { isDeactivated, isFrozen } from '../../../../native-schema/dis/appearance.ts';
-import { fieldOffset, headerOffset } from '../../../../native-schema/dis/codec/offsets.ts';
+import { fieldOffset } from '../../../../native-schema/dis/codec/offsets.ts';
 import type { PduCursor } from '../../../../native-schema/dis/framing.ts';
 import { formatId, readId } from '../../../../native-schema/dis/ids.ts';
+import { hasStatusBit, StatusBit } from '../../../../native-schema/dis/pdu-status.ts';
 import { PduType } from '../../../../native-schema/dis/pdu-types.ts';
 import { SECOND } from '../../../../native-schema/recording/time.ts';
-import { ENTITY, EXERCISE, SUBJECT } from '../offsets.ts';
+import { ENTITY, ENTITY_UPDATE, EXERCISE, SUBJECT } from '../offsets.ts';
 import type { World } from '../world/world.ts';
 import type { Findings } from './findings.ts';
 import { nameOf, type Inspected } from './inspected.ts';
-import { checkMotion, STATIONARY_TIMEOUT, timeoutOf } from './motion.ts';
+import { checkMotion, timeoutOf } from './motion.ts';
 import { Rows } from './rows.ts';
 import { applicationName, isTimed, UNKNOWN, type Senders } from './senders.ts';
 import { checkStamp, ENTITY_STEP_BACK, STAMP, STAMP_WIDTH, STAMPED_BY } from './stamps.ts';
@@ -18,11 +20,7 @@ import { formerHolderOf, HEARD, holderOf, takeTurn, TURNS_WIDTH } from './turns.
 const MOST_UPDATES_A_SECOND = 40;
 const MOST_TRANSFERS = 10_000;
 
-const STATUS = headerOffset('pduStatus');
-const TRANSFERRED_BIT = 1;
-const FIRST_VERSION_WITH_STATUS = 7;
 const TRANSFERRED_ENTITY = fieldOffset('TransferOwnership', 'transferEntityId');
-const UPDATE_APPEARANCE = fieldOffset('EntityStateUpdate', 'appearance');
 
 // An entity's row.
 const TURNS = 0;
@@ -71,19 +69,17 @@ export class EntityChecks {
   /** `previous` is the world's slot for the entity's last state, or -1. */
   check(pdu: Inspected, world: World, previous: number, entity: number): void {
     const { cursor, sender, time } = pdu;
-    const { bytes, view, offset } = cursor;
+    const { view, offset } = cursor;
     const at = this.#entities.offsetOf(entity);
     const row = this.#entities.numbers;
     if (holderOf(row, at + TURNS) === sender.index) row[at + TURNS + HEARD] = time;
     else this.#changeHands(pdu, row, at, previous < 0 ? 0 : timeoutOf(world, previous));
 
-    const wasTransferred =
-      bytes[offset] >= FIRST_VERSION_WITH_STATUS && (bytes[offset + STATUS] & TRANSFERRED_BIT) !== 0;
-    if (row[at + IS_GUEST] === 0 && !wasTransferred) this.#checkApplication(pdu);
+    if (row[at + IS_GUEST] === 0 && !hasStatusBit(cursor, StatusBit.transferred)) this.#checkApplication(pdu);
     this.#checkRate(pdu, row, at);
 
     const appearance = view.getUint32(
-      offset + (cursor.type === PduType.EntityState ? ENTITY.appearance : UPDATE_APPEARANCE),
+      offset + (cursor.type === PduType.EntityState ? ENTITY.appearance : ENTITY_UPDATE.appearance),
     );
     if (isFrozen(appearance) || isDeactivated(appearance)) {
       // Its time stands still, and it may come back anywhere.
@@ -121,7 +117,7 @@ export class EntityChecks {
     if (sender.host === UNKNOWN) return;
     const at = this.#applications.offsetOf(sender.firstOfApplication);
     const row = this.#applications.numbers;
-    if (!takeTurn(row, at, sender.host, time, STATIONARY_TIMEOUT)) return;
+    if (!takeTurn(row, at, sender.host, time, DEFAULT_TIMEOUTS.parked)) return;
     const other = this.#senders.state.hosts[formerHolderOf(row, at)].address;
     this.#findings
       .add('duplicate-application', sender, time)

@@ -2,7 +2,7 @@ import { subjectOf } from '../../../../native-schema/dis/codec/fixed-fields.ts';
 import { readNumber } from '../../../../native-schema/dis/codec/primitives.ts';
 import type { PduCursor } from '../../../../native-schema/dis/framing.ts';
 import { formatId } from '../../../../native-schema/dis/ids.ts';
-import { pduTypeName } from '../../../../native-schema/dis/pdu-types.ts';
+import { PduType, pduTypeName } from '../../../../native-schema/dis/pdu-types.ts';
 import type { Sender } from './senders.ts';
 
 /** The PDU being checked, with what every rule needs of it. One object is reused for all. */
@@ -22,6 +22,9 @@ export function nameOf({ cursor }: Inspected): string {
   const id = subject && formatId(readNumber(cursor.view, cursor.offset + subject.offset, subject.primitive));
   return id ? `${pduTypeName(cursor.type)} ${id}` : pduTypeName(cursor.type);
 }
+
+export const isAboutRadio = (type: number): boolean =>
+  type === PduType.Transmitter || type === PduType.Signal || type === PduType.Receiver;
 
 export function formatMetres(metres: number): string {
   if (Math.abs(metres) < 10_000) return `${Math.round(metres)} m`;

@@ -1,7 +1,7 @@
 // An entity's update against the one before it.
+import { DEFAULT_TIMEOUTS } from '../../../../native-schema/api/analysis.ts';
 import { formatSeconds } from '../../../../native-schema/api/health-text.ts';
 import { EntityKind } from '../../../../native-schema/dis/appearance.ts';
-import { fieldOffset } from '../../../../native-schema/dis/codec/offsets.ts';
 import { createMotion, extrapolateLocation } from '../../../../native-schema/dis/dead-reckoning.ts';
 import { readLocation, readMotion, readVector } from '../../../../native-schema/dis/entity-motion.ts';
 import { PduType } from '../../../../native-schema/dis/pdu-types.ts';
@@ -9,17 +9,12 @@ import { distance, magnitude, vector } from '../../../../native-schema/dis/rotat
 import { secondsBetween } from '../../../../native-schema/dis/timestamp.ts';
 import { SECOND } from '../../../../native-schema/recording/time.ts';
 import { ENTITY, ENTITY_UPDATE } from '../offsets.ts';
+import { isParked } from '../world/state-kinds.ts';
 import type { World } from '../world/world.ts';
 import type { Findings } from './findings.ts';
 import { formatMetres, nameOf, type Inspected } from './inspected.ts';
 import { isTimed } from './senders.ts';
 import { isPlausible } from './values.ts';
-
-/** Receivers drop an entity after 2.4 heartbeats, which are 5 s apart, or 60 s if it is stationary. */
-const MOVING_TIMEOUT = 12 * SECOND;
-export const STATIONARY_TIMEOUT = 144 * SECOND;
-/** Metres a second. */
-const SLOWEST_MOVING = 0.1;
 
 /** Metres. A sender should correct an error of one, but may look only once a frame. */
 const LARGEST_CORRECTION = 25;
@@ -28,17 +23,13 @@ const LATENCY = 0.2;
 /** Algorithm 0 is one of the sender's own. */
 const OTHER_ALGORITHM = 0;
 
-const STATE_LOCATION = fieldOffset('EntityState', 'location');
-const UPDATE_LOCATION = fieldOffset('EntityStateUpdate', 'location');
-
 const before = createMotion();
 const location = vector();
 const expected = vector();
 const velocity = vector();
 
 export function timeoutOf(world: World, slot: number): number {
-  const speed = magnitude(readVector(world.view, world.offsetOf(slot) + ENTITY.velocity, velocity));
-  return speed >= SLOWEST_MOVING ? MOVING_TIMEOUT : STATIONARY_TIMEOUT;
+  return isParked(world.view, world.offsetOf(slot)) ? DEFAULT_TIMEOUTS.parked : DEFAULT_TIMEOUTS.moving;
 }
 
 const missAfter = (seconds: number): number => distance(extrapolateLocation(before, seconds, expected), location);
@@ -54,7 +45,7 @@ export function checkMotion(
   const { cursor, sender, time } = pdu;
   const heard = world.timeOf(slot);
   const waited = (time - heard) / SECOND;
-  if (time - heard > MOVING_TIMEOUT + sender.resolution * SECOND) {
+  if (time - heard > DEFAULT_TIMEOUTS.moving + sender.resolution * SECOND) {
     const timeout = timeoutOf(world, slot);
     if (time - heard > timeout + sender.resolution * SECOND) {
       // A round ends with its Detonation, and its number may then go to another.
@@ -68,14 +59,14 @@ export function checkMotion(
     }
   }
 
-  const isUpdate = cursor.type === PduType.EntityStateUpdate;
-  readLocation(cursor.view, cursor.offset + (isUpdate ? UPDATE_LOCATION : STATE_LOCATION), location);
+  const fields = cursor.type === PduType.EntityStateUpdate ? ENTITY_UPDATE : ENTITY;
+  readLocation(cursor.view, cursor.offset + fields.location, location);
   readMotion(world.view, world.offsetOf(slot), before);
   // Receivers extrapolate either by timestamps or by arrival. It is a jump only if it is one both ways.
   const stamped = secondsBetween(lastTimestamp, pdu.timestamp);
   const missByStamp = missAfter(stamped > 0 ? stamped : waited);
   if (missByStamp <= LARGEST_CORRECTION || before.algorithm === OTHER_ALGORITHM || !isTimed(sender)) return;
-  readVector(cursor.view, cursor.offset + (isUpdate ? ENTITY_UPDATE.velocity : ENTITY.velocity), velocity);
+  readVector(cursor.view, cursor.offset + fields.velocity, velocity);
   const speed = Math.max(magnitude(before.velocity), magnitude(velocity));
   const miss = Math.min(missByStamp, missAfter(waited));
   const tolerance = LARGEST_CORRECTION + speed * (LATENCY + (stamped > 0 ? 0 : sender.resolution));

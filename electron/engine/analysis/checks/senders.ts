@@ -3,6 +3,7 @@ import type { PduCursor } from '../../../../native-schema/dis/framing.ts';
 import { KeyTable } from '../../../../native-schema/key-table.ts';
 import type { Flow } from '../../../../native-schema/recording/batch.ts';
 import { SECOND } from '../../../../native-schema/recording/time.ts';
+import { EXERCISE } from '../offsets.ts';
 import { createClock, type Clock } from './clock.ts';
 
 export const MOST_SENDERS = 4096;
@@ -85,7 +86,7 @@ export class Senders {
       this.#latest = new Array<undefined>(batch.flows.length);
     }
     const flow = batch.flowIndexes[cursor.datagram];
-    const exercise = isPdu ? bytes[offset + 1] : UNKNOWN;
+    const exercise = isPdu ? bytes[offset + EXERCISE] : UNKNOWN;
     let sender = this.#latest[flow];
     if (sender?.application !== application || sender.exercise !== exercise) {
       const { host, port } = sender && !this.isOverflow(sender) ? sender : this.#endpointOf(batch.flows[flow]);

@@ -1,9 +1,9 @@
 // Fire and Detonation PDUs, against each other and against where their entities are.
 import { createMotion, extrapolateLocation } from '../../../../native-schema/dis/dead-reckoning.ts';
-import { headerOffset } from '../../../../native-schema/dis/codec/offsets.ts';
 import { EntityKind } from '../../../../native-schema/dis/appearance.ts';
 import { readLocation, readMotion } from '../../../../native-schema/dis/entity-motion.ts';
 import { formatId, NO_ID, readId } from '../../../../native-schema/dis/ids.ts';
+import { hasStatusBit, StatusBit } from '../../../../native-schema/dis/pdu-status.ts';
 import { distance, vector } from '../../../../native-schema/dis/rotation.ts';
 import { HOUR, MINUTE, SECOND } from '../../../../native-schema/recording/time.ts';
 import { EXERCISE, FIRE, OBJECT, SUBJECT } from '../offsets.ts';
@@ -20,10 +20,6 @@ const MOST_SHOTS = 50_000;
 /** Metres from the middle of an entity to its muzzle, with room for the error of dead reckoning. */
 const NEAR = 100;
 const TIMES_NEARER = 5;
-
-const STATUS = headerOffset('pduStatus');
-const EXPENDABLE_BIT = 1 << 4;
-const FIRST_VERSION_WITH_STATUS = 7;
 
 export interface Shot {
   readonly sender: number;
@@ -105,8 +101,7 @@ export class Shots {
     if (earlier) this.#forget(key, earlier);
     // Flares and chaff need no Detonation.
     const isSettled =
-      bytes[offset + FIRE.munition] === EntityKind.expendable ||
-      (bytes[offset] >= FIRST_VERSION_WITH_STATUS && (bytes[offset + STATUS] & EXPENDABLE_BIT) !== 0);
+      bytes[offset + FIRE.munition] === EntityKind.expendable || hasStatusBit(cursor, StatusBit.expendable);
     const [shooter, target] = [readId(view, offset + SUBJECT), readId(view, offset + OBJECT)];
     const expires = time + LONGEST_FLIGHT;
     shots.set(key, {

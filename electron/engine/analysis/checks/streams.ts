@@ -1,10 +1,9 @@
 // The timestamps of everything but entities.
 import { subjectOf } from '../../../../native-schema/dis/codec/fixed-fields.ts';
-import { PduType } from '../../../../native-schema/dis/pdu-types.ts';
 import { KeyTable } from '../../../../native-schema/key-table.ts';
 import { TRANSMITTER } from '../offsets.ts';
 import type { Findings } from './findings.ts';
-import type { Inspected } from './inspected.ts';
+import { isAboutRadio, type Inspected } from './inspected.ts';
 import { Rows } from './rows.ts';
 import { checkStamp, OTHER_STEP_BACK, STAMP_WIDTH } from './stamps.ts';
 
@@ -39,8 +38,7 @@ export class Streams {
     // With no subject, a file that has no addresses cannot tell one sender from another.
     if (!subject) return;
     const number = view.getUint16(offset + subject.offset + subject.size - 2);
-    const isRadio = type === PduType.Transmitter || type === PduType.Signal || type === PduType.Receiver;
-    const radio = isRadio ? view.getUint16(offset + TRANSMITTER.radio) : 0;
+    const radio = isAboutRadio(type) ? view.getUint16(offset + TRANSMITTER.radio) : 0;
     let stream = this.#table.find(pdu.sender.index, (type << 16) | number, radio);
     if (stream < 0) {
       if (this.#table.size === MOST_STREAMS) [this.#table, this.#rows] = [new KeyTable(), new Rows(STAMP_WIDTH)];

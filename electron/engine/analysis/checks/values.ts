@@ -1,7 +1,7 @@
 // IDs, forces and positions that cannot be right.
 import { Domain, EntityKind, isDeactivated, LAST_FORCE } from '../../../../native-schema/dis/appearance.ts';
 import { fixedFieldsOf } from '../../../../native-schema/dis/codec/fixed-fields.ts';
-import { fieldOffset, minimumLength } from '../../../../native-schema/dis/codec/offsets.ts';
+import { minimumLength } from '../../../../native-schema/dis/codec/offsets.ts';
 import { EQUATORIAL_RADIUS, POLAR_RADIUS, toGeodetic } from '../../../../native-schema/dis/coordinates.ts';
 import { readLocation } from '../../../../native-schema/dis/entity-motion.ts';
 import { ALL, NONE } from '../../../../native-schema/dis/ids.ts';
@@ -9,7 +9,7 @@ import { PduType } from '../../../../native-schema/dis/pdu-types.ts';
 import { isFiniteVector, vector, type Vector } from '../../../../native-schema/dis/rotation.ts';
 import { ENTITY, SUBJECT } from '../offsets.ts';
 import type { Findings } from './findings.ts';
-import { formatMetres, nameOf, type Inspected } from './inspected.ts';
+import { formatMetres, isAboutRadio, nameOf, type Inspected } from './inspected.ts';
 
 // Metres above the ellipsoid. Each is far beyond anything real.
 const DEEPEST = -15_000;
@@ -28,7 +28,6 @@ const ABOUT_ONE_ENTITY: readonly number[] = [
   PduType.UnderwaterAcoustic, PduType.SupplementalEmission, PduType.Collision, PduType.CollisionElastic,
   PduType.EntityDamageStatus,
 ];
-const RADIOS: readonly number[] = [PduType.Transmitter, PduType.Signal, PduType.Receiver];
 
 /** Offsets are 0 where the type has no such field. */
 interface Checked {
@@ -41,7 +40,7 @@ interface Checked {
 }
 
 const checkedByType = new Array<Checked | undefined>(256).fill(undefined);
-const ENTITY_DOMAIN = fieldOffset('EntityState', 'entityType') + 1;
+const ENTITY_DOMAIN = ENTITY.type + 1;
 const location = vector();
 
 function checkedIn(type: number): Checked {
@@ -51,7 +50,7 @@ function checkedIn(type: number): Checked {
   return {
     length: minimumLength(type),
     isOneEntity: ABOUT_ONE_ENTITY.includes(type),
-    isRadio: RADIOS.includes(type),
+    isRadio: isAboutRadio(type),
     force: offsetOf(1, 'forceId'),
     location: offsetOf(8, 'location.x', 'centerOfMass.x'),
     appearance: offsetOf(4, 'appearance'),

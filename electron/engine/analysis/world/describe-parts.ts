@@ -21,7 +21,7 @@ export const PART_LISTS = [
 ] as const;
 export type PartList = (typeof PART_LISTS)[number];
 
-export interface Gist {
+interface Gist {
   summary: string;
   marking?: string;
   location?: { x: Real; y: Real; z: Real };

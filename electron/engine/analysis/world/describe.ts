@@ -44,7 +44,7 @@ export interface EntityDescription extends Heard, Pose {
   frozen: boolean;
 }
 
-export interface PartDescription extends Heard, Partial<Geodetic> {
+interface PartDescription extends Heard, Partial<Geodetic> {
   /** The PDU's. */
   type: number;
   summary: string;
