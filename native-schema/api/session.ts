@@ -19,7 +19,7 @@ export interface OpenFile {
   needsSaveAs: boolean;
 }
 
-export interface Damage {
+interface Damage {
   time: number;
   until: number;
   datagrams: number;
@@ -38,14 +38,14 @@ export interface Contents extends TrafficCounts {
   notices: string[];
 }
 
-export interface Job {
+interface Job {
   id: number;
   label: string;
   fraction: number;
 }
 
 /** Something that happened without being asked for just now, shown until it is dismissed. */
-export interface Message {
+interface Message {
   id: number;
   text: string;
   isProblem: boolean;

@@ -97,3 +97,22 @@ test('the window follows a recording across its splits, and each part ends as on
   const parts = await Promise.all(readdirSync(folder).map((name) => hotwashJson('info', join(folder, name))));
   expect(parts.reduce((sum, { datagrams }) => sum + datagrams, 0)).toBe(1);
 });
+
+test('a note that is made while the viewer connects afresh is kept', async () => {
+  const { ask, state } = await newSession();
+  await ask('open', { paths: [copy()] });
+  const reconnecting = ask('changeSettings', { change: { background: null } });
+  await new Promise(setImmediate);
+  await ask('changeNote', { change: { kind: 'putBookmark', id: null, time: 0, until: null, note: 'Contact' } });
+  await reconnecting;
+  expect(state().annotations.bookmarks).toMatchObject([{ note: 'Contact' }]);
+});
+
+test('files that two pages drop at once stay apart', async () => {
+  const { ask } = await newSession();
+  const send = (name, offset) => ask('upload', { name, offset, bytes: Buffer.from(name) });
+  await send('a', 0);
+  await send('b', 0);
+  const paths = [await send('a', 1), await send('b', 1)];
+  expect(paths.map((path) => readFileSync(path, 'utf8'))).toEqual(['aa', 'bb']);
+});

@@ -5,7 +5,7 @@ import { startRecorder, type Recorder } from '../capture/recorder.ts';
 import type { SharedState } from './state.ts';
 import { Turns } from './turns.ts';
 
-export interface CaptureEvents {
+interface CaptureEvents {
   /** The recorder has begun a file: its first, or the next after a split. */
   onFile(path: string, previous: string | null): Promise<void>;
   onEnd(path: string): Promise<void>;

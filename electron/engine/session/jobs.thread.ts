@@ -16,7 +16,7 @@ import { yieldToCapture } from '../threads/priority.ts';
 import { serveTasks } from '../threads/tasks.ts';
 import { cachedRecording } from './import-cache.ts';
 
-export interface Prepared {
+interface Prepared {
   recordingPath: string;
   needsSaveAs: boolean;
   /** What could not be read, or an import left out. */

@@ -1,19 +1,20 @@
 import type { QueryName } from '../../../native-schema/api/requests.ts';
+import type { Lane } from '../../../native-schema/api/requests/spec.ts';
 import type { Description } from '../queries/contents.ts';
 import type { QueryWork, Subject } from '../queries/queries.thread.ts';
 import type { Task } from '../task.ts';
 import { TaskThread } from '../threads/tasks.ts';
 
-type Lane = 'quick' | 'scan';
+type QueryLane = Exclude<Lane, 'session'>;
 
 /** The two threads that read the open recording, so that scrubbing never waits behind a scan. */
 export class QueryThreads {
-  readonly #threads: Record<Lane, TaskThread<QueryWork>>;
-  readonly #opened: Partial<Record<Lane, Promise<void>>> = {};
+  readonly #threads: Record<QueryLane, TaskThread<QueryWork>>;
+  readonly #opened: Partial<Record<QueryLane, Promise<void>>> = {};
   #subject: Subject | null = null;
 
   constructor(onCrash: (error: Error) => void) {
-    const start = (lane: Lane): TaskThread<QueryWork> =>
+    const start = (lane: QueryLane): TaskThread<QueryWork> =>
       new TaskThread('queries/queries', (error) => {
         this.#opened[lane] = undefined;
         onCrash(error);
@@ -32,7 +33,7 @@ export class QueryThreads {
     return (await this.#ready('quick')).run('describe', lastStamp);
   }
 
-  async answer(lane: Lane, name: QueryName, args: unknown, task?: Task): Promise<unknown> {
+  async answer(lane: QueryLane, name: QueryName, args: unknown, task?: Task): Promise<unknown> {
     return (await this.#ready(lane)).run('answer', { name, args }, task);
   }
 
@@ -40,7 +41,7 @@ export class QueryThreads {
     await Promise.all([this.#threads.quick.stop(), this.#threads.scan.stop()]);
   }
 
-  async #ready(lane: Lane): Promise<TaskThread<QueryWork>> {
+  async #ready(lane: QueryLane): Promise<TaskThread<QueryWork>> {
     await (this.#opened[lane] ??= this.#threads[lane].run('open', this.#subject));
     return this.#threads[lane];
   }

@@ -6,8 +6,8 @@ import { DEFAULT_SETTINGS, SettingsSchema, type Settings } from '../../../native
 import { messageOf } from '../errors.ts';
 import { writeOutput } from '../formats/output-file.ts';
 import { homeFolder } from '../home.ts';
-import { Turns } from './turns.ts';
 import type { SharedState } from './state.ts';
+import { Turns } from './turns.ts';
 
 const RECENT_FILES = 8;
 

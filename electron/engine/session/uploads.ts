@@ -6,18 +6,20 @@ import { fileError } from '../errors.ts';
 /** Copies of files dropped on a browser, which last as long as the session. */
 export class Uploads {
   readonly #folders = new Set<string>();
-  #current = { path: '', size: 0 };
+  /** The newest copy of each name. */
+  readonly #copies = new Map<string, { path: string; size: number }>();
 
   /** Adds the next piece of a file, and returns the path of its copy. */
   async add(name: string, offset: number, bytes: Uint8Array): Promise<string> {
     if (offset === 0) {
       const folder = await mkdtemp(join(tmpdir(), 'hotwash-drop-'));
       this.#folders.add(folder);
-      this.#current = { path: join(folder, basename(name).replace(/^\.*$/, 'dropped')), size: 0 };
+      this.#copies.set(name, { path: join(folder, basename(name).replace(/^\.*$/, 'dropped')), size: 0 });
     }
-    const { path, size } = this.#current;
-    if (offset !== size) throw new Error(`Part of ${name} went missing: drop it again.`);
-    this.#current.size += bytes.length;
+    const copy = this.#copies.get(name);
+    if (copy?.size !== offset) throw new Error(`Part of ${name} went missing: drop it again.`);
+    const { path } = copy;
+    copy.size += bytes.length;
     await appendFile(path, bytes).catch((error: unknown) => Promise.reject(fileError(error, 'write', path)));
     return path;
   }

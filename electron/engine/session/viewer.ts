@@ -64,7 +64,7 @@ export class Viewer {
 
   async #connect(shown: Shown | null): Promise<void> {
     const { timeouts, background } = this.#state.current.settings;
-    this.#shown = null;
+    let connected: Shown | null = null;
     this.#stamp = '';
     clearTimeout(this.#timer);
     try {
@@ -73,16 +73,20 @@ export class Viewer {
       await this.#describe({
         file: { id: this.#fileId, name: shown.name, path: shown.path, needsSaveAs: shown.needsSaveAs },
       });
-      this.#shown = shown;
+      connected = shown;
     } finally {
-      if (!this.#shown) this.#state.update({ file: null, contents: null, annotations: NO_ANNOTATIONS });
+      // Only now, so that a note or an export that is asked for meanwhile finds what the page shows.
+      this.#shown = connected;
+      if (!connected) this.#state.update({ file: null, contents: null, annotations: NO_ANNOTATIONS });
     }
   }
 
   async #describe(change: { file?: OpenFile }): Promise<void> {
     clearTimeout(this.#timer);
     const description = await this.#queries.describe(this.#stamp);
-    this.#timer = setTimeout(() => void this.#state.reporting(this.refresh()), WATCH_EVERY_MS);
+    // A thread that crashes in the middle of one look is started again by the second.
+    const lookAgain = (): void => void this.#state.reporting(this.refresh().catch(() => this.refresh()));
+    this.#timer = setTimeout(lookAgain, WATCH_EVERY_MS);
     if (!description) return;
     const { stamp, contents, annotations } = description;
     this.#stamp = stamp;

@@ -4,7 +4,7 @@ import { ListenOptionsSchema, RecordOptionsSchema, type NetworkInterface } from 
 import { ExportFormatSchema, ExportOptionsSchema, type ExportPreview, type ExportResult } from '../export.ts';
 import { SettingsChangeSchema } from '../settings.ts';
 import { ClockCommandSchema, TransmitOptionsSchema } from '../transmit.ts';
-import { count, FilterText, PathText, Range, request } from './spec.ts';
+import { FilterText, Index, PathText, Range, request } from './spec.ts';
 
 export interface Folder {
   /** Null at the top. */
@@ -22,7 +22,6 @@ export interface RecentFile {
   interrupted: boolean;
 }
 
-const Id = count(Number.MAX_SAFE_INTEGER);
 const Paths = v.pipe(v.array(PathText), v.minLength(1), v.maxLength(64));
 
 export const SESSION_REQUESTS = {
@@ -46,7 +45,7 @@ export const SESSION_REQUESTS = {
     kind: 'file' | 'folder' | 'missing';
   }>(),
   /** A browser gives a dropped file's bytes but not its path. Returns the path of the copy. */
-  upload: request('session', { name: PathText, offset: Id, bytes: v.instance(Uint8Array) }).returns<string>(),
+  upload: request('session', { name: PathText, offset: Index, bytes: v.instance(Uint8Array) }).returns<string>(),
 
   listInterfaces: request('session', {}).returns<NetworkInterface[]>(),
   /** Null ends the preview. */
@@ -67,6 +66,6 @@ export const SESSION_REQUESTS = {
   /** Adds files of names, or forgets them all. Returns a line about each that is loaded. */
   changeNames: request('session', { add: v.optional(Paths), clear: v.optional(v.boolean()) }).returns<string[]>(),
   userNames: request('session', {}).returns<UserNames>(),
-  cancelJob: request('session', { id: Id }).returns(),
-  dismissMessage: request('session', { id: Id }).returns(),
+  cancelJob: request('session', { id: Index }).returns(),
+  dismissMessage: request('session', { id: Index }).returns(),
 };
