@@ -9,7 +9,7 @@ export default defineConfig({
   logLevel: 'warn',
   plugins: [svelte({ configFile: false })],
   build: {
-    outDir: process.env.HOTWASH_PAGE ?? resolve(root, 'dist/page'),
+    outDir: resolve(root, 'dist/page'),
     emptyOutDir: true,
     target: 'es2024',
     // The page comes from this machine, so its size costs little, and the content policy forbids inlined fonts.

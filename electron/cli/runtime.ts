@@ -1,9 +1,7 @@
 // Finds what the window needs, without importing `electron`, which would start a download.
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-
-/** Both this folder and the bundle's lie two below the project's root. */
-const root = join(import.meta.dirname, '../..');
+import { INSTALL_FOLDER } from '../engine/home.ts';
 
 export function hasDisplay(): boolean {
   return process.platform !== 'linux' || Boolean(process.env.DISPLAY) || Boolean(process.env.WAYLAND_DISPLAY);
@@ -13,8 +11,8 @@ export function hasDisplay(): boolean {
 export function findRuntime(): string[] | null {
   // The desktop app runs the command line in its own runtime.
   if ('electron' in process.versions) return [process.execPath];
-  const folder = join(root, 'node_modules/electron');
+  const folder = join(INSTALL_FOLDER, 'node_modules/electron');
   if (!existsSync(join(folder, 'path.txt'))) return null;
   const program = join(folder, 'dist', readFileSync(join(folder, 'path.txt'), 'utf8'));
-  return existsSync(program) ? [program, root] : null;
+  return existsSync(program) ? [program, INSTALL_FOLDER] : null;
 }

@@ -1,6 +1,12 @@
 import { join } from 'node:path';
 import envPaths from 'env-paths';
 
+/**
+ * The folder that holds `dist`. This file and the bundle's modules all lie two below it. The desktop app's files are
+ * read from beside its archive, where they are plain files.
+ */
+export const INSTALL_FOLDER = join(import.meta.dirname, '../..').replace(/app\.asar$/, 'app.asar.unpacked');
+
 /** Where Hotwash keeps a user's settings and names, or what it can make again. HOTWASH_HOME moves both. */
 export function homeFolder(kind: 'config' | 'cache'): string {
   const home = process.env.HOTWASH_HOME;

@@ -2,6 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { extname, join, relative, sep } from 'node:path';
+import { INSTALL_FOLDER } from '../engine/home.ts';
 import { hasOwnHost } from './guards.ts';
 
 const CONTENT_TYPES: Partial<Record<string, string>> = {
@@ -25,14 +26,9 @@ const CONTENT_POLICY = [
   "frame-ancestors 'none'",
 ].join('; ');
 
-/** Both this folder and the bundle's chunks lie two below the project's root. */
-function pageFolder(): string {
-  return process.env.HOTWASH_PAGE ?? join(import.meta.dirname, '../../dist/page');
-}
-
 /** Serves the files that the page had at launch. A request only looks one up, and never becomes a path. */
 export function assetHandler(): (request: IncomingMessage, response: ServerResponse) => void {
-  const folder = pageFolder();
+  const folder = join(INSTALL_FOLDER, 'dist/page');
   const index = join(folder, 'index.html');
   if (!existsSync(index)) throw new Error('The page has not been built: run "npm run build".');
   const assets = new Map([['/', index]]);

@@ -3,4 +3,4 @@ import * as electron from 'electron';
 import { startServer } from '../server/server.ts';
 import { runShell } from './shell.ts';
 
-runShell(electron, { startServer, argv: process.argv, platform: process.platform });
+runShell(electron, process, startServer);

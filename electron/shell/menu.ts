@@ -1,5 +1,6 @@
 import type { BrowserWindow, MenuItemConstructorOptions } from 'electron';
 import { COMMANDS, commandsIn, MENUS, type Menu } from '../../native-schema/api/commands.ts';
+import { VERSION } from '../engine/version.ts';
 import { CHANNELS, type ElectronApi } from './api.ts';
 
 export interface AppMenu {
@@ -16,7 +17,7 @@ interface MenuOptions {
 const SEPARATOR: MenuItemConstructorOptions = { type: 'separator' };
 
 /** Native menus from the command table. The page takes the keys and runs the commands. */
-export function installMenu({ Menu }: ElectronApi, { window, platform, open }: MenuOptions): AppMenu {
+export function installMenu({ app, Menu }: ElectronApi, { window, platform, open }: MenuOptions): AppMenu {
   const isMac = platform === 'darwin';
   let enabled: readonly string[] = [];
   let recent: readonly string[] = [];
@@ -54,9 +55,15 @@ export function installMenu({ Menu }: ElectronApi, { window, platform, open }: M
 
   function rebuild(): void {
     const menus = MENUS.map((menu) => ({ label: menu, submenu: [...itemsOf(menu), ...(roles[menu] ?? [])] }));
-    Menu.setApplicationMenu(Menu.buildFromTemplate(isMac ? [{ role: 'appMenu' }, ...menus] : menus));
+    Menu.setApplicationMenu(
+      Menu.buildFromTemplate(
+        isMac ? [{ role: 'appMenu' }, ...menus.slice(0, -1), { role: 'windowMenu' }, ...menus.slice(-1)] : menus,
+      ),
+    );
   }
 
+  // Linux has no default for these, and shows nothing without them.
+  app.setAboutPanelOptions({ applicationName: 'Hotwash', applicationVersion: VERSION });
   rebuild();
   return {
     enable(commands) {

@@ -12,10 +12,12 @@ interface Cancellable {
 
 /** Asks before a recording is ended, and lets the engine finish before the app goes. */
 export function guardQuitting({ app, dialog, powerMonitor }: ElectronApi, window: BrowserWindow, server: Server): void {
-  let phase: 'running' | 'asking' | 'finishing' | 'finished' = 'running';
+  let phase: 'running' | 'finishing' | 'finished' = 'running';
+  let isAsking = false;
+  const isRecording = (): boolean => server.session.state.current.recorder !== null;
 
   async function finish(): Promise<void> {
-    if (phase === 'finishing' || phase === 'finished') return;
+    if (phase !== 'running') return;
     phase = 'finishing';
     window.hide();
     await Promise.race([server.stop().catch(console.error), setTimeout(FINISH_WITHIN_MS, undefined, { ref: false })]);
@@ -24,7 +26,9 @@ export function guardQuitting({ app, dialog, powerMonitor }: ElectronApi, window
   }
 
   async function askAndFinish(): Promise<void> {
-    phase = 'asking';
+    isAsking = true;
+    // The question belongs to the window, and would be out of sight with it.
+    if (window.isMinimized()) window.restore();
     const { response } = await dialog.showMessageBox(window, {
       type: 'warning',
       message: 'Hotwash is recording. Stop and quit?',
@@ -33,14 +37,14 @@ export function guardQuitting({ app, dialog, powerMonitor }: ElectronApi, window
       defaultId: 0,
       cancelId: 0,
     });
+    isAsking = false;
     if (response === 1) await finish();
-    else if ((phase as string) === 'asking') phase = 'running';
   }
 
   function onQuitWanted(event: Cancellable): void {
     if (phase === 'finished') return;
     event.preventDefault();
-    if (phase === 'running') void (server.session.state.current.recorder ? askAndFinish() : finish());
+    if (phase === 'running' && !isAsking) void (isRecording() ? askAndFinish() : finish());
   }
 
   // The system is going down whatever the answer, so nobody is asked.
@@ -51,7 +55,7 @@ export function guardQuitting({ app, dialog, powerMonitor }: ElectronApi, window
 
   window.on('close', onQuitWanted);
   app.on('before-quit', onQuitWanted);
-  window.on('query-session-end', (event) => server.session.state.current.recorder && onShutdown(event));
+  window.on('query-session-end', (event) => isRecording() && onShutdown(event));
   window.on('session-end', () => onShutdown());
   powerMonitor.on('shutdown', onShutdown);
 }

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { zstdCompressSync, zstdDecompressSync } from 'node:zlib';
 import * as v from 'valibot';
 import { messageOf } from '../engine/errors.ts';
 import type { Server } from '../server/server.ts';
@@ -6,21 +7,26 @@ import type { ElectronApi } from './api.ts';
 import { serveBridge } from './bridge.ts';
 import { installMenu } from './menu.ts';
 import { watchPower } from './power.ts';
+import { logProblem, watchProblems } from './problems.ts';
 import { guardQuitting } from './quitting.ts';
 import { createWindow } from './window.ts';
 
-export interface Host {
-  startServer: () => Promise<Server>;
-  argv: string[];
-  platform: NodeJS.Platform;
-}
+type Host = Pick<NodeJS.Process, 'argv' | 'platform' | 'on'>;
 
 const SecondLaunch = v.object({ paths: v.array(v.string()) });
 
+/** Electron has a zstd of its own. If that does not work, nobody should find out during an exercise. */
+function checkCompression(): void {
+  const sample = Buffer.alloc(4096, 'Hotwash');
+  if (!zstdDecompressSync(zstdCompressSync(sample)).equals(sample)) {
+    throw new Error('Compression does not work in this copy of Hotwash: install it again.');
+  }
+}
+
 /** Starts the engine as `hotwash serve` does, and shows its page in a window. */
-export function runShell(electron: ElectronApi, { startServer, argv, platform }: Host): void {
+export function runShell(electron: ElectronApi, host: Host, startServer: () => Promise<Server>): void {
   const { app, dialog, nativeTheme } = electron;
-  const paths = argv
+  const paths = host.argv
     .slice(1)
     .filter((argument) => !argument.startsWith('-'))
     .slice(app.isPackaged ? 0 : 1)
@@ -33,15 +39,17 @@ export function runShell(electron: ElectronApi, { startServer, argv, platform }:
 
   async function start(): Promise<(paths: string[]) => void> {
     await app.whenReady();
+    checkCompression();
     const server = await startServer();
     const { session } = server;
-    const window = createWindow(electron, server);
+    watchProblems(electron, host, session.state);
+    const window = createWindow(electron, session);
     const open = (files: string[]): void => {
       if (window.isMinimized()) window.restore();
       if (window.isVisible()) window.focus();
       if (files.length > 0) void session.state.reporting(session.request('open', { paths: files }));
     };
-    const menu = installMenu(electron, { window, platform, open });
+    const menu = installMenu(electron, { window, platform: host.platform, open });
     serveBridge(electron, window, server.url, menu);
     watchPower(electron, session);
     guardQuitting(electron, window, server);
@@ -54,7 +62,8 @@ export function runShell(electron: ElectronApi, { startServer, argv, platform }:
     return open;
   }
 
-  const started = start().catch((error: unknown) => {
+  const started = start().catch(async (error: unknown) => {
+    await logProblem(electron, `Hotwash could not start: ${messageOf(error)}`);
     dialog.showErrorBox('Hotwash could not start', messageOf(error));
     app.exit(1);
   });

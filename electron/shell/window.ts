@@ -1,16 +1,14 @@
 import { join } from 'node:path';
 import type { BrowserWindow } from 'electron';
-import type { Server } from '../server/server.ts';
+import { INSTALL_FOLDER } from '../engine/home.ts';
+import type { Session } from '../engine/session/session.ts';
 import type { ElectronApi } from './api.ts';
 
 /** A page that dies again this soon would only keep dying. */
 const CRASH_LOOP_MS = 10_000;
 
 /** The one window: sandboxed, confined to the engine's page, and where it was last time. */
-export function createWindow(
-  { BrowserWindow, dialog, nativeTheme }: ElectronApi,
-  { url, session }: Server,
-): BrowserWindow {
+export function createWindow({ BrowserWindow, dialog, nativeTheme }: ElectronApi, session: Session): BrowserWindow {
   const window = new BrowserWindow({
     name: 'main',
     windowStatePersistence: true,
@@ -21,11 +19,10 @@ export function createWindow(
     minHeight: 600,
     backgroundColor: nativeTheme.shouldUseDarkColors ? '#0f1318' : '#eef1f5',
     webPreferences: {
-      preload: join(import.meta.dirname, 'preload.cjs'),
+      preload: join(INSTALL_FOLDER, 'dist/shell/preload.cjs'),
       sandbox: true,
       contextIsolation: true,
       nodeIntegration: false,
-      // Its dictionaries come from the internet.
       spellcheck: false,
     },
   });
@@ -35,17 +32,21 @@ export function createWindow(
   webContents.on('will-navigate', (event) => event.preventDefault());
   webContents.session.setPermissionRequestHandler((_contents, _permission, answer) => answer(false));
   webContents.session.setPermissionCheckHandler(() => false);
+  // Its dictionaries come from the internet, and it is the session that fetches them.
+  webContents.session.setSpellCheckerEnabled(false);
 
   webContents.on('preload-error', (_event, _path, error) => {
     session.state.tell(`The menus and the system's file dialogs will not work: ${error.message}`, true);
   });
+  // Loading the address again would only go to its fragment.
+  const reload = (): void => webContents.reload();
   let lastCrash = -Infinity;
   webContents.on('render-process-gone', (_event, { reason }) => {
     if (reason === 'clean-exit') return;
     const text = `The page stopped unexpectedly (${reason}). Recording and transmitting were not affected.`;
-    const reload = (): Promise<void> => session.state.reporting(window.loadURL(url));
     session.state.tell(text, true);
-    if (performance.now() - lastCrash > CRASH_LOOP_MS) void reload();
+    // Navigating from inside this event has crashed the main process, and the recorder lives there.
+    if (performance.now() - lastCrash > CRASH_LOOP_MS) setImmediate(reload);
     else void dialog.showMessageBox(window, { type: 'error', message: text, buttons: ['Load it again'] }).then(reload);
     lastCrash = performance.now();
   });

@@ -3,7 +3,7 @@ import { createSocket } from 'node:dgram';
 import { join } from 'node:path';
 import { _electron, expect, test } from '@playwright/test';
 import { findRuntime, hasDisplay } from '../../electron/cli/runtime.ts';
-import { hotwash, hotwashJson, scratch } from '../support/cli.ts';
+import { hotwash, hotwashJson, ROOT, run, scratch } from '../support/cli.ts';
 
 const runtime = findRuntime();
 
@@ -21,6 +21,10 @@ test('the desktop app opens, records, transmits, and asks before it quits', asyn
     'undefined',
   ]);
 
+  // The page tells the menus what can run through the preload, so this is its answer.
+  await expect
+    .poll(() => app.evaluate(({ Menu }) => Menu.getApplicationMenu().getMenuItemById('open').enabled))
+    .toBe(true);
   await app.evaluate(({ dialog, Menu }, path) => {
     dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [path] });
     Menu.getApplicationMenu().getMenuItemById('open').click();
@@ -28,12 +32,12 @@ test('the desktop app opens, records, transmits, and asks before it quits', asyn
   await expect(page.getByRole('heading', { name: 'demo.hotwash' })).toBeVisible();
 
   const viewer = createSocket('udp4').unref();
-  const arrivals = [];
-  viewer.on('message', () => arrivals.push(performance.now())).bind(23_901, '127.0.0.1');
+  let arrivals = 0;
+  viewer.on('message', () => arrivals++).bind(23_901, '127.0.0.1');
   await page.getByRole('button', { name: 'Transmit', exact: true }).click();
   await page.getByLabel('To', { exact: true }).fill('127.0.0.1:23901');
   await page.getByRole('button', { name: 'Start transmitting' }).click();
-  await expect.poll(() => arrivals.length).toBeGreaterThan(100);
+  await expect.poll(() => arrivals).toBeGreaterThan(100);
   await page.getByRole('button', { name: 'Stop transmitting' }).click();
 
   // On Linux this takes the foreign-function path into shared memory, and everywhere SQLite and zstd in a worker.
@@ -43,7 +47,26 @@ test('the desktop app opens, records, transmits, and asks before it quits', asyn
   await page.getByLabel('File', { exact: true }).fill(live);
   await page.getByRole('button', { name: 'Start recording' }).click();
   await expect(page.getByRole('region', { name: 'Recording' })).toBeVisible();
-  await hotwash('replay', demo, '--to', '239.1.2.3:23902', '--interface', '127.0.0.1', '--exact', '--speed', '5');
+
+  // The app's command line, on Electron's timers. How late they are depends on the machine's load, so it is only told.
+  const replay = await run(
+    ['replay', demo, '--to', '239.1.2.3:23902', '--interface', '127.0.0.1', '--exact', '--speed', '5', '--json'],
+    { command: [executablePath, join(ROOT, 'dist/hotwash.mjs')], env: { ELECTRON_RUN_AS_NODE: '1' } },
+  );
+  expect(replay.status, replay.stderr).toBe(0);
+  const { p99, worst } = JSON.parse(replay.stdout).latenessSeconds;
+  console.log(`Timer lateness: 99% within ${(1000 * p99).toFixed(2)} ms, at worst ${(1000 * worst).toFixed(2)} ms.`);
+
+  // Answered with "Keep recording", the question leaves the app running.
+  const question = await app.evaluate(
+    ({ app, dialog }) =>
+      new Promise((asked) => {
+        dialog.showMessageBox = async (_, { message }) => (asked(message), { response: 0 });
+        app.quit();
+      }),
+  );
+  expect(question).toContain('Stop and quit?');
+  await expect(page.getByRole('region', { name: 'Recording' })).toBeVisible();
 
   const closed = app.waitForEvent('close');
   await app.evaluate(({ app, dialog }) => {

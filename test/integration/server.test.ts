@@ -1,22 +1,15 @@
 import { once } from 'node:events';
-import { mkdirSync, writeFileSync } from 'node:fs';
 import { request } from 'node:http';
-import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import WebSocket from 'ws';
 import { startServer } from '../../electron/server/server.ts';
 import { decodeMessage, encodeMessage, LARGEST_PAGE_MESSAGE } from '../../native-schema/api/wire.ts';
-import { run, scratch } from '../support/cli.ts';
+import { run } from '../support/cli.ts';
 
 let server;
 let url;
 
 beforeAll(async () => {
-  const folder = scratch();
-  process.env.HOTWASH_PAGE = join(folder, 'page');
-  mkdirSync(process.env.HOTWASH_PAGE);
-  writeFileSync(join(folder, 'page/index.html'), 'the page');
-  writeFileSync(join(folder, 'private.txt'), 'not for the page');
   server = await startServer();
   url = new URL(server.url);
 });
@@ -45,7 +38,7 @@ async function connect({ token = url.hash.slice(1), origin = url.origin, host = 
 describe('the page', () => {
   test('is served on loopback, under a policy that allows nothing inline or foreign', async () => {
     const { status, headers, body } = await get('/');
-    expect([url.hostname, status, body]).toEqual(['127.0.0.1', 200, 'the page']);
+    expect([url.hostname, status, body]).toEqual(['127.0.0.1', 200, expect.stringContaining('<script type="module"')]);
     expect(headers['content-security-policy']).toContain("default-src 'none'; script-src 'self'; style-src 'self';");
   });
 
@@ -53,7 +46,7 @@ describe('the page', () => {
     expect((await get('/', { host: `rebound.example:${url.port}` })).status).toBe(403);
   });
 
-  test.each(['/../private.txt', '/%2e%2e/private.txt', '/..%2fprivate.txt', '/..\\private.txt', '//../private.txt'])(
+  test.each(['/../hotwash.mjs', '/%2e%2e/hotwash.mjs', '/..%2fhotwash.mjs', '/..\\hotwash.mjs', '//../hotwash.mjs'])(
     'gives nothing for %s',
     async (path) => expect(await get(path)).toMatchObject({ status: 404, body: '' }),
   );

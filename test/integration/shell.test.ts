@@ -1,4 +1,5 @@
-import { writeFileSync } from 'node:fs';
+import { EventEmitter } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { startServer } from '../../electron/server/server.ts';
@@ -11,18 +12,19 @@ import { freePort } from '../support/recording.ts';
 const folder = scratch();
 const demo = join(folder, 'R&D.hotwash');
 
-beforeAll(async () => {
-  process.env.HOTWASH_PAGE = scratch();
-  writeFileSync(join(process.env.HOTWASH_PAGE, 'index.html'), '');
-  await hotwash('demo', demo, '--duration', '5');
-});
+beforeAll(() => hotwash('demo', demo, '--duration', '5'));
+
+const fakeProcess = (argv = [], platform = 'linux') =>
+  Object.assign(new EventEmitter(), { argv: ['hotwash', ...argv], platform });
+const readLog = (app) => readFileSync(join(app.getPath('logs'), 'problems.log'), 'utf8');
 
 /** The shell over a real engine. */
 async function launch({ argv = [], platform = 'linux', beforeReady = () => undefined } = {}) {
-  const fake = fakeElectron();
+  const fake = fakeElectron(scratch());
   const server = await startServer();
   onTestFinished(() => server.stop());
-  runShell(fake.api, { startServer: async () => server, argv: ['hotwash', ...argv], platform });
+  const host = fakeProcess(argv, platform);
+  runShell(fake.api, host, async () => server);
   beforeReady(fake.api);
   await expect.poll(() => fake.windows[0]?.loadURL.mock.calls).toEqual([[server.url]]);
   const record = async () => {
@@ -34,6 +36,7 @@ async function launch({ argv = [], platform = 'linux', beforeReady = () => undef
   return {
     ...fake,
     ...fake.api,
+    host,
     server,
     window: fake.windows[0],
     state: () => server.session.state.current,
@@ -50,6 +53,7 @@ test('the page is sandboxed, and gets no permission, window or navigation', asyn
     webPreferences: { sandbox: true, contextIsolation: true, nodeIntegration: false, spellcheck: false },
   });
   expect(webContents.setWindowOpenHandler.mock.calls[0][0]()).toEqual({ action: 'deny' });
+  expect(webContents.session.setSpellCheckerEnabled).toHaveBeenCalledWith(false);
   expect(emitCancellable(webContents, 'will-navigate')).toBe(true);
   expect(webContents.session.setPermissionCheckHandler.mock.calls[0][0]()).toBe(false);
   expect(
@@ -72,18 +76,19 @@ test.each([
 });
 
 test('a second instance hands over its file and starts no engine', () => {
-  const { api } = fakeElectron();
+  const { api } = fakeElectron(scratch());
   api.app.requestSingleInstanceLock.mockReturnValue(false);
-  runShell(api, { startServer: () => expect.unreachable(), argv: ['hotwash', 'a.hotwash'], platform: 'linux' });
+  runShell(api, fakeProcess(['a.hotwash']), () => expect.unreachable());
   expect(api.app.requestSingleInstanceLock).toHaveBeenCalledWith({ paths: [join(process.cwd(), 'a.hotwash')] });
   expect(api.app.quit).toHaveBeenCalled();
 });
 
 test('a failure to start is shown, and ends the app', async () => {
-  const { api } = fakeElectron();
-  runShell(api, { startServer: () => Promise.reject(new Error('No port.')), argv: ['hotwash'], platform: 'linux' });
+  const { api } = fakeElectron(scratch());
+  runShell(api, fakeProcess(), () => Promise.reject(new Error('No port.')));
   await expect.poll(() => api.app.exit.mock.calls).toEqual([[1]]);
   expect(api.dialog.showErrorBox).toHaveBeenCalledWith('Hotwash could not start', 'No port.');
+  expect(readLog(api.app)).toContain('Hotwash could not start: No port.');
 });
 
 test('the menus hold every command, and follow the page', async () => {
@@ -148,9 +153,18 @@ test('a page that crashes is loaded again and the user is told, while recording 
   const { window, state, record } = await launch();
   await record();
   window.webContents.emit('render-process-gone', {}, { reason: 'oom' });
-  expect(window.loadURL).toHaveBeenCalledTimes(2);
+  expect(window.webContents.reload).not.toHaveBeenCalled();
+  await expect.poll(() => window.webContents.reload.mock.calls.length).toBe(1);
   expect(state()).toMatchObject({
     recorder: { phase: 'recording' },
     messages: [{ text: expect.stringContaining('(oom)') }],
   });
+});
+
+test('an error that nothing caught is shown, and logged with its stack', async () => {
+  const { app, host, state } = await launch();
+  host.emit('uncaughtException', new Error('Oops.'));
+  expect(state().messages).toMatchObject([{ text: expect.stringContaining('Oops.'), isProblem: true }]);
+  await expect.poll(() => readLog(app)).toContain('carrying on: Oops.');
+  await expect.poll(() => readLog(app)).toContain('shell.test.ts');
 });
