@@ -35,9 +35,7 @@ if (Number.parseInt(process.versions.node) >= NEEDED_NODE) {
   const node = findNewerNode();
   if (node) await handOver(node);
   else {
-    console.error(
-      `Hotwash needs Node ${NEEDED_NODE}: install that, or install Hotwash again with its install scripts allowed.`,
-    );
+    console.error(`Hotwash lacks its own Node, as npm ran no install scripts: install Node ${NEEDED_NODE} or later.`);
     process.exitCode = 1;
   }
 }

@@ -1,6 +1,6 @@
 import { Command } from '@commander-js/extra-typings';
 import { VERSION } from '../engine/version.ts';
-import { fail } from './terminal.ts';
+import { fail, notice } from './terminal.ts';
 
 type CommandModule = Promise<{ register: (program: Command) => void }>;
 
@@ -21,13 +21,24 @@ const COMMANDS: Record<string, () => CommandModule> = {
   window: () => import('./commands/window.ts'),
 };
 
+const named = Object.hasOwn(COMMANDS, process.argv[2]) ? process.argv[2] : null;
+
+/** Words commander's complaints like every other failure: one line, with a remedy. */
+function asSentence(complaint: string): string {
+  const [cause, suggestion = ''] = complaint.replace(/^error: /, '').split(/\.?\n/);
+  const help = `see hotwash ${named ? `${named} ` : ''}--help.`;
+  const remedy = suggestion ? suggestion.replace(/^\(D(.*)\)$/, 'd$1') : help;
+  return `${cause[0].toUpperCase()}${cause.slice(1)}: ${remedy}`;
+}
+
 async function main(): Promise<void> {
-  const program = new Command('hotwash').description('Record, review and replay DIS exercises.').version(VERSION);
-  const named = process.argv[2];
-  for (const load of Object.hasOwn(COMMANDS, named) ? [COMMANDS[named]] : Object.values(COMMANDS)) {
-    (await load()).register(program);
-  }
-  await program.parseAsync();
+  const program = new Command('hotwash')
+    .description('Record, review and replay DIS exercises. With no command, or only a file, it opens the window.')
+    .version(VERSION)
+    .configureOutput({ outputError: (text) => notice(asSentence(text)) });
+  for (const load of named ? [COMMANDS[named]] : Object.values(COMMANDS)) (await load()).register(program);
+  // Left to find them itself under the desktop app's runtime, commander takes this script for the first argument.
+  await program.parseAsync(process.argv);
 }
 
 // The launcher holds the other end, so a command never outlives a launcher that was killed.

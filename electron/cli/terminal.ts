@@ -16,9 +16,11 @@ process.stdout.on('error', (error) => {
   if (codeOf(error) !== 'EPIPE') fail(fileError(error, 'write', 'the output'));
   process.exit();
 });
+// Work goes on when nobody is left to read about it.
+process.stderr.on('error', () => undefined);
 
 /** Text from PDUs and file names must not be able to steer the terminal. */
-export function printable(text: string): string {
+function printable(text: string): string {
   return text.replace(/[^\P{Cc}\n\t]/gu, '\ufffd');
 }
 

@@ -1,4 +1,5 @@
-import { spawn } from 'node:child_process';
+import { spawn, type ChildProcess } from 'node:child_process';
+import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
@@ -7,7 +8,7 @@ export const ROOT = resolve(import.meta.dirname, '../..');
 export const CLI = join(ROOT, 'electron/cli/main.ts');
 
 const scratchRoot = mkdtempSync(join(tmpdir(), 'hotwash-test-'));
-const children = new Set<import('node:child_process').ChildProcess>();
+const children = new Set<ChildProcess>();
 
 /** Ends what is still running and removes the scratch folders. */
 export function cleanUp() {
@@ -22,19 +23,24 @@ export const scratch = () => mkdtempSync(join(scratchRoot, 'case-'));
 // Tests never touch the user's own settings.
 process.env.HOTWASH_HOME = scratch();
 
+/** Windows has no signal that asks. A command also ends cleanly once its launcher's channel closes. */
+const HAS_SIGNALS = process.platform !== 'win32';
+
 /** Starts the command line. `prefix` is a command to run it under. */
 export function start(args, { env = {}, cwd = undefined, prefix = [], command = [process.execPath, CLI] } = {}) {
   const [program, ...rest] = [...prefix, ...command, ...args.map(String)];
-  const child = spawn(program, rest, { cwd, env: { ...process.env, ...env } });
+  const stdio = ['pipe', 'pipe', 'pipe', HAS_SIGNALS ? 'ignore' : 'ipc'];
+  const child = spawn(program, rest, { cwd, env: { ...process.env, ...env }, stdio });
   children.add(child);
   const output = { stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr']) child[name].setEncoding('utf8').on('data', (text) => (output[name] += text));
-  const ended = new Promise<{ status; signal; stdout; stderr }>((done) => {
-    child.on('close', (status, signal) => {
+  // The child's own `close` never comes after a disconnection.
+  const ended = Promise.all([once(child, 'exit'), once(child.stdout, 'close'), once(child.stderr, 'close')]).then(
+    ([[status, signal]]) => {
       children.delete(child);
-      done({ status, signal, ...output });
-    });
-  });
+      return { status, signal, ...output };
+    },
+  );
   return {
     child,
     output,
@@ -52,7 +58,8 @@ export function start(args, { env = {}, cwd = undefined, prefix = [], command = 
         void ended.then(() => failed(new Error(`Ended before printing ${pattern}: ${output.stderr}`)));
       }),
     interrupt() {
-      child.kill('SIGINT');
+      if (HAS_SIGNALS) child.kill('SIGINT');
+      else if (child.connected) child.disconnect();
       return ended;
     },
   };

@@ -37,7 +37,7 @@ export function register(program: Command): void {
   program
     .command('check')
     .description('say what is wrong with the traffic and who sent it; the exit status is 1 if there are errors')
-    .argument('<file>', 'a recording, a capture or a log')
+    .argument('<file>', 'a recording, capture or log')
     .option('--senders', 'print only the table of senders')
     .addOption(jsonOption)
     .addOption(disPortOption)

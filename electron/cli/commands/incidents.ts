@@ -25,6 +25,7 @@ function parseKinds(text: string, earlier: IncidentKind[] = []): IncidentKind[] 
       if (!kind) throw new Error(`"${word}" is not a kind of incident: choose from ${INCIDENT_KINDS.join(', ')}.`);
       return kind;
     });
+  if (kinds.length === 0) throw new Error(`--kind is empty: choose from ${INCIDENT_KINDS.join(', ')}.`);
   return [...earlier, ...kinds];
 }
 
@@ -40,7 +41,7 @@ export function register(program: Command): void {
   program
     .command('incidents')
     .description('list shots, damage, kills, collisions, starts, stops, comments and radio calls')
-    .argument('<file>', 'a recording, or any file that can be imported')
+    .argument('<file>', 'a recording, capture or log')
     .addOption(fromOption)
     .addOption(untilOption)
     .addOption(filterOption)

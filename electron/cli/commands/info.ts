@@ -29,9 +29,20 @@ interface Facts extends Summary {
 function toJson(facts: Facts): object {
   const { datagrams, pdus, remnants, bytes, lost, entities, incidents, bookmarks, imported } = facts;
   return {
-    ...{ file: facts.file, format: imported?.format ?? 'Hotwash recording', fileBytes: facts.fileBytes },
-    ...{ live: facts.isLive, start: formatUtc(facts.origin, 0, 9), seconds: facts.duration / SECOND },
-    ...{ datagrams, pdus, remnants, bytes, lost, entities, incidents, bookmarks },
+    file: facts.file,
+    format: imported?.format ?? 'Hotwash recording',
+    fileBytes: facts.fileBytes,
+    live: facts.isLive,
+    start: formatUtc(facts.origin, 0, 9),
+    seconds: facts.duration / SECOND,
+    datagrams,
+    pdus,
+    remnants,
+    bytes,
+    lost,
+    entities,
+    incidents,
+    bookmarks,
     families: facts.families.map(({ family, ...count }) => ({ family, name: FAMILIES[family].key, ...count })),
     losses: facts.losses.map((loss) => ({ ...loss, time: loss.time / SECOND, until: loss.until / SECOND })),
     runs: facts.runs.map(({ started, stopped, ...run }) => {
@@ -124,7 +135,7 @@ export function register(program: Command): void {
   program
     .command('info')
     .description('say what a file holds: its length, traffic by family, entities and losses')
-    .argument('<file>', 'a recording, or any file that can be imported')
+    .argument('<file>', 'a recording, capture or log')
     .option('--verify', 'check every chunk against its checksum, as is always done for a small file')
     .addOption(disPortOption)
     .addOption(jsonOption)

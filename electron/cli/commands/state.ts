@@ -38,7 +38,11 @@ function entityCells(entity: EntityDescription): (string | number)[] {
   // Adding zero turns -0 into 0.
   const whole = [entity.altitude, Math.round(entity.heading) % 360, entity.speed].map((value) => Math.round(value) + 0);
   return [
-    ...[entity.side, entity.typeName, entity.latitude.toFixed(5), entity.longitude.toFixed(5), entity.mgrs ?? ''],
+    entity.side,
+    entity.typeName,
+    entity.latitude.toFixed(5),
+    entity.longitude.toFixed(5),
+    entity.mgrs ?? '',
     ...whole,
     [damage, entity.frozen && 'frozen'].filter(Boolean).join(', '),
   ];
@@ -63,7 +67,7 @@ export function register(program: Command): void {
   program
     .command('state')
     .description('show where everything was at one moment')
-    .argument('<file>', 'a recording, or any file that can be imported')
+    .argument('<file>', 'a recording, capture or log')
     .requiredOption('--at <time>', 'an offset (90, 1:30, 1h5m) or a UTC time')
     .addOption(filterOption)
     .option(

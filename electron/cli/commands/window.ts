@@ -18,7 +18,7 @@ async function runWindow(file: string | undefined): Promise<string | null> {
   const started = performance.now();
   const child = spawn(program, args, { stdio: 'inherit', env: { ...process.env, ELECTRON_RUN_AS_NODE: undefined } });
   interrupted().addEventListener('abort', () => process.platform === 'win32' || child.kill());
-  const [status] = (await once(child, 'exit')) as [number | null];
+  const [status] = (await once(child, 'exit').catch(() => [1])) as [number | null];
   if (interrupted().aborted) return null;
   if (status !== 0 && performance.now() - started < START_UP_MS) return 'The window could not start';
   process.exitCode = status ?? 1;
@@ -28,7 +28,7 @@ async function runWindow(file: string | undefined): Promise<string | null> {
 export function register(program: Command): void {
   program
     .command('window', { isDefault: true })
-    .description('open the window, which is also what no command does')
+    .description('open the window')
     .argument('[file]', 'a recording, capture or log to open')
     .allowExcessArguments()
     .action(async (file, _, command) => {
