@@ -7,16 +7,23 @@ const root = join(import.meta.dirname, '..');
 /** npm writes the lock file just after its record of what is installed. */
 const SAME_INSTALL_MS = 5000;
 
+/**
+ * @param {string} path
+ * @returns {boolean}
+ */
+function has(path) {
+  return existsSync(join(root, 'node_modules', path));
+}
+
 /** @returns {boolean} */
 function isInstalled() {
   const installed = statSync(join(root, 'node_modules/.package-lock.json'), { throwIfNoEntry: false });
   const wanted = statSync(join(root, 'package-lock.json'));
-  const hasTools = ['vite', 'node/bin'].every((name) => existsSync(join(root, 'node_modules', name)));
-  return hasTools && installed !== undefined && installed.mtimeMs + SAME_INSTALL_MS >= wanted.mtimeMs;
+  return has('vite') && installed !== undefined && installed.mtimeMs + SAME_INSTALL_MS >= wanted.mtimeMs;
 }
 
 /**
- * @param {string[]} args
+ * @param {string} args
  * @returns {void}
  */
 function npm(args) {
@@ -28,9 +35,10 @@ function npm(args) {
     npm_config_prefix: root,
     npm_config_dry_run: 'false',
   };
-  const { status } = spawnSync(process.execPath, [process.env.npm_execpath ?? '', ...args, '--loglevel=error'], {
+  const { status } = spawnSync(`npm ${args} --loglevel=error`, {
     cwd: root,
     env,
+    shell: true,
     stdio: ['ignore', process.stderr, process.stderr],
   });
   if (status !== 0) process.exit(status ?? 1);
@@ -60,7 +68,7 @@ function undoGlobalLink() {
 undoGlobalLink();
 if (!isInstalled()) {
   console.error('Installing dependencies.');
-  // The native packages come prebuilt, so no compiler is needed. Only Node 24 has a step to run.
-  npm(['ci', '--include=dev', '--ignore-scripts']);
-  npm(['rebuild', 'node']);
+  // `npm ci` would first delete the Node 24 that may be running this. The native packages need no step of their own.
+  npm('install --no-save --include=dev --ignore-scripts');
 }
+if (!has('node/bin')) npm('rebuild node');

@@ -1,6 +1,6 @@
 name: Build
 
-on: [push, pull_request]
+on: [push, pull_request, workflow_dispatch]
 
 permissions:
   contents: read
@@ -23,14 +23,11 @@ jobs:
           node-version: 20
           cache: npm
 
-      - name: Install the test peers, and allow namespaces
+      - name: Install the test peers
         if: runner.os == 'Linux'
         run: |
           sudo apt-get update
           sudo DEBIAN_FRONTEND=noninteractive apt-get install -y tshark tcpdump iproute2 xvfb
-          sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
-          Xvfb :99 -screen 0 1600x1000x24 &
-          echo "DISPLAY=:99" >> "$GITHUB_ENV"
       - name: Find Chrome on Windows
         if: runner.os == 'Windows'
         shell: bash
@@ -42,8 +39,10 @@ jobs:
       - run: npm run check
       - name: Fetch Electron's runtime, which turns on the smoke test
         run: npm exec install-electron
-      - run: npm test
       - run: npm run package
+        env:
+          # Otherwise a pull request's app is left unsigned, and macOS kills it. The signature is ad hoc: there is no key.
+          CSC_FOR_PULL_REQUEST: 'true'
       - uses: actions/upload-artifact@v4
         with:
           name: hotwash-${{ runner.os }}
@@ -53,3 +52,14 @@ jobs:
             release/*.AppImage
             release/*.exe
             release/*.dmg
+
+      # As root, since the tests make networks and mounts of their own, and watch them with tcpdump.
+      - name: Test, with the npm package installed and a display
+        if: ${{ !cancelled() && runner.os == 'Linux' }}
+        run: |
+          export HOTWASH_INSTALLED="$RUNNER_TEMP/installed"
+          .ci/install "$HOTWASH_INSTALLED"
+          sudo --preserve-env env "PATH=$PATH" xvfb-run --server-args='-screen 0 1600x1000x24' npm test
+      - name: Test
+        if: ${{ !cancelled() && runner.os != 'Linux' }}
+        run: npm test
