@@ -3,15 +3,10 @@ import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { ExactMode } from '../../electron/engine/replay/playing/exact.ts';
-import { Outlet } from '../../electron/engine/replay/playing/outlet.ts';
-import { Player } from '../../electron/engine/replay/playing/player.ts';
+import { setUpPlayer } from '../../electron/engine/replay/playing/player-setup.ts';
 import { RecordingReader } from '../../electron/engine/replay/feed/recording-reader.ts';
-import { Remapping } from '../../electron/engine/replay/playing/remapping.ts';
-import { ReviewMode } from '../../electron/engine/replay/review/review.ts';
-import { Router } from '../../electron/engine/replay/playing/router.ts';
 import { startingClock } from '../../electron/engine/replay/planning/starting-clock.ts';
-import { Outbox } from '../../electron/engine/net/sending/outbox.ts';
+import { createOutboxMemory, Outbox, OutboxReader } from '../../electron/engine/net/sending/outbox.ts';
 import { Recording } from '../../electron/engine/store/recording.ts';
 import { writeRecording } from '../../electron/engine/store/write-recording.ts';
 import { readTransmitOptions } from '../../native-schema/api/transmit.ts';
@@ -66,42 +61,57 @@ export async function recordingOf(traffic, startingState = []) {
   return path;
 }
 
-/** The real player, reader and modes, with a viewer in place of the network. A cue takes `feedDelay` seconds. */
-export function simulate(path, options = {}, feedDelay = 0.02) {
+/** The real player, reader and modes on the clock `now`, with no network. A cue takes `feedDelay` seconds. */
+export function playerOn(now, path, options = {}, feedDelay = 0.02) {
   const settings = readTransmitOptions({ to: '127.0.0.1:1', atEnd: 'hold', ...options });
-  const recording = new Recording(path, { cacheBytes: 2 ** 26 });
-  onTestFinished(() => recording.close());
-  const reader = new RecordingReader(recording, settings.timeouts, 'end of recording');
-  const viewer = new Viewer();
+  const connections = { seeking: new Recording(path, { cacheBytes: 2 ** 26 }), streaming: new Recording(path) };
+  onTestFinished(() => Object.values(connections).forEach((recording) => recording.close()));
+  const reader = new RecordingReader(connections, settings.timeouts, 'end of recording');
   const cues = [];
-  let now = 0;
   let landsAt = 0;
   let exhausted = false;
   const feed = {
     cue(cue) {
       cues.push(cue);
-      landsAt = now + feedDelay * SECOND;
+      landsAt = now() + feedDelay * SECOND;
       exhausted = false;
     },
-    takeLanding: () => (now >= landsAt ? reader.land(cues.at(-1)) : null),
+    takeLanding: () => (now() >= landsAt ? reader.land(cues.at(-1)) : null),
     takeParcel() {
       const parcel = exhausted ? null : reader.next();
       exhausted ||= parcel.through === Infinity;
       return parcel;
     },
   };
-  const outbox = new Outbox(({ bytes, bounds, count }) => {
-    for (let index = 0; index < count; index++)
-      viewer.receive(bytes.subarray(bounds[index], bounds[index + 1]), now / SECOND);
-  });
-  const router = new Router({ destinations: [{}], families: FAMILIES.map(() => ({ destination: 0, dscp: 0 })) });
-  const outlet = new Outlet(outbox, router, new Remapping(settings));
-  const clock = startingClock(settings, reader.bounds());
-  const moment = { now: 0, time: clock.time, speed: 0 };
+  const routes = { destinations: [{}], families: FAMILIES.map(() => ({ destination: 0, dscp: 0 })) };
   const epochs = { clock: REPLAYED_AT, recording: RECORDED_AT };
-  const mode = settings.mode === 'exact' ? new ExactMode(outlet) : new ReviewMode(moment, outlet, epochs, settings);
-  const player = new Player(() => now, moment, feed, mode, { ...settings, clock });
+  const setup = { settings, routes, clock: startingClock(settings, reader.bounds()), epochs };
+  const memory = createOutboxMemory();
+  const [outbox, posted] = [new Outbox(memory), new OutboxReader(memory)];
+  /** Empties the outbox. */
+  function collect() {
+    outbox.post();
+    return takeAll(posted);
+  }
+  return { ...setUpPlayer(setup, now, feed, outbox), cues, collect };
+}
 
+/** Copies of all that has been posted, whenever it is due. */
+export function takeAll(reader) {
+  const { bytes, starts, lengths, dues } = reader.memory;
+  const taken = [];
+  for (; reader.gather(Infinity); reader.release()) {
+    for (let slot = reader.first; slot < reader.first + reader.count; slot++)
+      taken.push({ bytes: bytes.slice(starts[slot], starts[slot] + lengths[slot]), due: dues[slot] });
+  }
+  return taken;
+}
+
+/** A player with no lead, and a viewer in place of the network. */
+export function simulate(path, options = {}, feedDelay = 0.02) {
+  let now = 0;
+  const { player, mode, cues, collect } = playerOn(() => now, path, options, feedDelay);
+  const viewer = new Viewer();
   return {
     player,
     viewer,
@@ -116,11 +126,11 @@ export function simulate(path, options = {}, feedDelay = 0.02) {
     },
     seek: (second) => player.command({ kind: 'seek', time: second * SECOND }),
     stall: (seconds) => (now += seconds * SECOND),
-    /** Lets time pass as the sending thread would, or until the replay ends. */
+    /** Lets time pass as the player's thread would, or until the replay ends. */
     pass(seconds, afterEachRun = () => undefined) {
       for (const end = now + seconds * SECOND; now < end && player.phase !== 'ended';) {
         const deadline = player.run();
-        outbox.flush();
+        for (const { bytes } of collect()) viewer.receive(bytes, now / SECOND);
         afterEachRun();
         now = Math.min(end, now + 0.004 * SECOND, Math.max(now + 1000, Math.ceil(deadline)));
       }

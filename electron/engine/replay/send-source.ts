@@ -50,7 +50,7 @@ export async function sendSource(source: Source, destination: Destination, task:
       duration: Infinity,
       growing: false,
     };
-    const run = await transmission.open({ settings, plan, clock, origin: 0 }, { commands: 0, exercises: [] });
+    const run = await transmission.open({ settings, plan, clock, origin: 0, commands: 0, exercises: [] });
     await sleep(Math.max(0, (destination.startAt ?? 0) - Date.now()));
     if (task.signal?.aborted) stop();
     task.signal?.addEventListener('abort', stop);

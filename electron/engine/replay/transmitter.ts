@@ -63,7 +63,7 @@ export async function startTransmitter(
     task.signal?.throwIfAborted();
     const opened = await feed.call.open();
     const plan = earlyPlan ?? (await planSending(settings, opened.destinations));
-    const run = await transmission.open({ settings, plan, clock: opened.clock, origin: opened.origin }, opened);
+    const run = await transmission.open({ settings, plan, ...opened });
     const ended = run().finally(closeFeed);
     if (task.signal?.aborted) {
       transmission.stop();

@@ -4,6 +4,7 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { loadLibc } from '../../../electron/engine/net/libc.ts';
+import { AT_ONCE, createOutboxMemory, Outbox, OutboxReader } from '../../../electron/engine/net/sending/outbox.ts';
 import { Sender } from '../../../electron/engine/net/sending/sender.ts';
 import { sendSource } from '../../../electron/engine/replay/send-source.ts';
 import { startTransmitter } from '../../../electron/engine/replay/transmitter.ts';
@@ -38,16 +39,19 @@ describe.each(['sendmmsg', 'node:dgram'])('sending through %s', (backEnd) => {
       libc,
     );
     const datagrams = [0, 1, 65_507, ...Array(150).keys()].map((length, index) => Buffer.alloc(length, index));
+    const memory = createOutboxMemory();
+    const outbox = new Outbox(memory);
     const put = (target, bytes) => {
-      sender.outbox.open(target);
-      sender.outbox.append(viewOf(bytes), 0, bytes.length);
+      outbox.open(target, AT_ONCE);
+      outbox.append(viewOf(bytes), 0, bytes.length);
     };
     datagrams.forEach((bytes, index) => {
       put(1, bytes);
       if (index === 9) put(0, Buffer.alloc(65_508));
       put(0, bytes);
     });
-    sender.outbox.flush();
+    outbox.post();
+    for (const group = new OutboxReader(memory); group.gather(AT_ONCE); group.release()) sender.send(group);
     await sender.socket.close();
     await expect.poll(() => receiver.arrivals.length).toBe(datagrams.length);
     expect(bytesOf(receiver).map((bytes) => bytes.toString('hex'))).toEqual(
@@ -78,7 +82,7 @@ describe.runIf(hasSamples())('a real engagement', () => {
 
   test('at 0.5x, 4x and 20x is the same bytes, in the time expected', async () => {
     const log = await imported();
-    await Promise.all([expectExact(log, 0.5, 20, 26), expectExact(log, 4, 0, 100), expectExact(log, 20, 0, 100)]);
+    await Promise.all([expectExact(log, 0.5, 20, 26), expectExact(log, 4, 0, 48), expectExact(log, 20, 0, 100)]);
   });
 
   test('in review mode, straight from the log: every shot, no command, and nothing left behind', async () => {
@@ -250,6 +254,22 @@ describe('while it runs', () => {
 });
 
 describe('sending any source', () => {
+  test('keeps every byte of more than the outbox holds, flat out', async () => {
+    const { to, socket } = await udpReceiver();
+    const received = [];
+    socket.removeAllListeners('message').on('message', (bytes) => received.push(bytes));
+    const lengthOf = (number) => (number < 200 ? 60_000 - number : 4 + (number % 7));
+    const datagramOf = (number) => Buffer.alloc(lengthOf(number), new Uint8Array(Uint32Array.of(number).buffer));
+    const source = sourceOf(Array.from({ length: 40_000 }, (_, number) => [0, datagramOf(number)]));
+    expect(await sendSource(source, { to, speed: Infinity })).toMatchObject({ datagrams: 40_000, unsent: 0 });
+    // The receiver may drop some, but none can be wrong or out of order.
+    const numbers = received.map((bytes) => bytes.readUInt32LE());
+    expect(numbers.length).toBeGreaterThan(0);
+    expect(
+      numbers.filter((number, index) => number <= numbers[index - 1] || !received[index].equals(datagramOf(number))),
+    ).toEqual([]);
+  });
+
   const traffic = every(0.01, 0, 1, (second) => Buffer.from(`at ${second}`));
 
   test('sends it byte for byte, no faster than its times', async () => {
@@ -265,6 +285,7 @@ describe('sending any source', () => {
     const { to, socket } = await udpReceiver();
     const controller = new AbortController();
     socket.once('message', () => controller.abort());
+    await expect(sendSource(sourceOf(straightTrack(600)), { to }, controller)).rejects.toThrow('aborted');
     await expect(sendSource(sourceOf(straightTrack(600)), { to }, controller)).rejects.toThrow('aborted');
     function* failing() {
       yield* sourceOf(straightTrack(600)).batches;

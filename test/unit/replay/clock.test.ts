@@ -71,7 +71,7 @@ describe('sleeping', () => {
     const sleeper = new Sleeper(() => (now += 1000), block, timers);
     const late = Array.from({ length: 50 }, (_, index) => {
       const deadline = (index + 1) * 40.37 * MILLISECOND;
-      while (now < deadline) sleeper.sleep(deadline, 4 * MILLISECOND);
+      while (now < deadline) sleeper.sleep(deadline);
       return now - deadline;
     });
     return { typical: late.toSorted((a, b) => a - b)[45], awake: 1 - blocked / now };

@@ -2,17 +2,20 @@ import { createSocket, type Socket } from 'node:dgram';
 import { once } from 'node:events';
 import { setImmediate } from 'node:timers/promises';
 import { codeOf } from '../../errors.ts';
-import type { Outbox } from './outbox.ts';
+import type { OutboxReader } from './outbox.ts';
 import type { RefusalHandler, SendingSocket, SocketPlan } from './sender.ts';
 
 /** macOS refuses a datagram that is larger than the send buffer, which starts at 9 KiB. */
 const SEND_BUFFER_BYTES = 2 ** 20;
+/** Each send's callback waits for the event loop, and those that wait long are costly to collect. */
+const MOST_UNANSWERED = 256;
 
 export class DgramSocket implements SendingSocket {
   readonly port: number;
   readonly #socket: Socket;
   readonly #plan: SocketPlan;
   readonly #onRefusal: RefusalHandler;
+  #unanswered = 0;
 
   private constructor(socket: Socket, plan: SocketPlan, onRefusal: RefusalHandler) {
     this.port = socket.address().port;
@@ -43,26 +46,26 @@ export class DgramSocket implements SendingSocket {
     }
   }
 
-  get congested(): boolean {
-    return this.#socket.getSendQueueCount() > 0;
+  get needsEventLoop(): boolean {
+    return this.#unanswered >= MOST_UNANSWERED || this.#socket.getSendQueueCount() > 0;
   }
 
-  deliver({ bytes, bounds, targets, count }: Outbox): void {
-    // A send that has to queue keeps using its buffer.
-    const copy = Buffer.from(bytes.subarray(0, bounds[count]));
-    for (let index = 0; index < count; index++) {
-      const target = targets[index];
-      const length = bounds[index + 1] - bounds[index];
+  send({ memory, first, count }: OutboxReader): void {
+    for (let slot = first; slot < first + count; slot++) {
+      const target = memory.targets[slot];
       const { address, port } = this.#plan.targets[target];
-      this.#socket.send(copy, bounds[index], length, port, address, (error) => {
-        if (error) this.#onRefusal(codeOf(error), target, length);
+      // A send that has to queue keeps using its buffer.
+      const copy = Buffer.from(memory.bytes.subarray(memory.starts[slot], memory.starts[slot] + memory.lengths[slot]));
+      this.#unanswered++;
+      this.#socket.send(copy, port, address, (error) => {
+        this.#unanswered--;
+        if (error) this.#onRefusal(codeOf(error), target, copy.length);
       });
     }
   }
 
   async close(): Promise<void> {
-    do await setImmediate();
-    while (this.congested);
+    while (this.#unanswered > 0) await setImmediate();
     await this.#socket[Symbol.asyncDispose]();
   }
 }

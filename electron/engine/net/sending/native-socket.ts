@@ -12,7 +12,7 @@ import {
   VECTOR,
   type Libc,
 } from '../libc.ts';
-import { OUTBOX_DATAGRAMS, type Outbox } from './outbox.ts';
+import { LARGEST_GROUP, type OutboxReader } from './outbox.ts';
 import type { RefusalHandler, SendingSocket, SocketPlan } from './sender.ts';
 
 const SO_BROADCAST = 6;
@@ -35,14 +35,14 @@ function setPointer(view: DataView, offset: number, address: number): void {
 /** A Linux socket written with sendmmsg. It blocks while the network card is behind, so nothing is lost to haste. */
 export class NativeSendingSocket implements SendingSocket {
   readonly port: number;
-  readonly congested = false;
+  readonly needsEventLoop = false;
   readonly #libc: Libc;
   readonly #descriptor: number;
   readonly #sendmmsg: (socket: number, messages: Uint8Array, count: number, flags: number) => number;
   readonly #onRefusal: RefusalHandler;
-  readonly #messageBytes = new Uint8Array(OUTBOX_DATAGRAMS * MESSAGE.size);
+  readonly #messageBytes = new Uint8Array(LARGEST_GROUP * MESSAGE.size);
   readonly #messages = new DataView(this.#messageBytes.buffer);
-  readonly #vectors = new DataView(new ArrayBuffer(OUTBOX_DATAGRAMS * VECTOR.size));
+  readonly #vectors = new DataView(new ArrayBuffer(LARGEST_GROUP * VECTOR.size));
   readonly #targets: DataView;
   readonly #targetsAddress: number;
   #outboxAddress = 0;
@@ -62,7 +62,7 @@ export class NativeSendingSocket implements SendingSocket {
     this.#targetsAddress = this.#addressOf(this.#targets);
     const vectors = this.#addressOf(this.#vectors);
     const controlLength = plan.targets.some(({ dscp }) => dscp !== 0) ? TARGET.size - TARGET.control : 0;
-    for (let index = 0, at = 0; index < OUTBOX_DATAGRAMS; index++, at += MESSAGE.size) {
+    for (let index = 0, at = 0; index < LARGEST_GROUP; index++, at += MESSAGE.size) {
       this.#messages.setUint32(at + MESSAGE.nameLength, SOCKET_ADDRESS.size, true);
       setPointer(this.#messages, at + MESSAGE.vectors, vectors + index * VECTOR.size);
       this.#messages.setUint32(at + MESSAGE.vectorCount, 1, true);
@@ -70,21 +70,22 @@ export class NativeSendingSocket implements SendingSocket {
     }
   }
 
-  deliver({ view, bounds, targets, count }: Outbox): void {
-    this.#outboxAddress ||= this.#addressOf(view);
-    for (let index = 0; index < count; index++) {
-      const target = this.#targetsAddress + targets[index] * TARGET.size;
+  send({ memory, first, count }: OutboxReader): void {
+    const { bytes, starts, lengths, targets } = memory;
+    this.#outboxAddress ||= this.#addressOf(bytes);
+    for (let index = 0, slot = first; index < count; index++, slot++) {
+      const target = this.#targetsAddress + targets[slot] * TARGET.size;
       setPointer(this.#messages, index * MESSAGE.size + MESSAGE.name, target + TARGET.address);
       setPointer(this.#messages, index * MESSAGE.size + MESSAGE.control, target + TARGET.control);
-      setPointer(this.#vectors, index * VECTOR.size + VECTOR.base, this.#outboxAddress + bounds[index]);
-      this.#vectors.setUint32(index * VECTOR.size + VECTOR.length, bounds[index + 1] - bounds[index], true);
+      setPointer(this.#vectors, index * VECTOR.size + VECTOR.base, this.#outboxAddress + starts[slot]);
+      this.#vectors.setUint32(index * VECTOR.size + VECTOR.length, lengths[slot], true);
     }
     for (let done = 0; done < count;) {
       const messages = done === 0 ? this.#messageBytes : this.#messageBytes.subarray(done * MESSAGE.size);
       const sent = this.#sendmmsg(this.#descriptor, messages, count - done, 0);
       const code = sent < 0 ? this.#libc.errorCode() : '';
       if (sent >= 0) done += sent;
-      else if (code !== 'EINTR') this.#onRefusal(code, targets[done], bounds[done + 1] - bounds[done++]);
+      else if (code !== 'EINTR') this.#onRefusal(code, targets[first + done], lengths[first + done++]);
     }
   }
 
@@ -93,7 +94,7 @@ export class NativeSendingSocket implements SendingSocket {
     return Promise.resolve();
   }
 
-  #addressOf(view: DataView): number {
+  #addressOf(view: ArrayBufferView): number {
     return Number(this.#libc.addressOf(new Uint8Array(view.buffer)));
   }
 

@@ -2,7 +2,7 @@ import type { Endpoint } from '../addresses.ts';
 import { loadLibc } from '../libc.ts';
 import { DgramSocket } from './dgram-socket.ts';
 import { NativeSendingSocket } from './native-socket.ts';
-import { Outbox } from './outbox.ts';
+import type { OutboxReader } from './outbox.ts';
 
 export interface Target extends Endpoint {
   dscp: number;
@@ -22,28 +22,22 @@ export type RefusalHandler = (code: string, target: number, length: number) => v
 /** It is never connected: a connected socket loses every second datagram to a closed port. */
 export interface SendingSocket {
   readonly port: number;
-  /** Datagrams are waiting for the event loop to turn. */
-  readonly congested: boolean;
-  deliver(outbox: Outbox): void;
+  /** Nothing more should be sent until the event loop has turned. */
+  readonly needsEventLoop: boolean;
+  send(group: OutboxReader): void;
   close(): Promise<void>;
 }
 
-/** Sends whatever is put in its outbox, and keeps count. A datagram that the system refuses does not hold up the next. */
+/** Sends groups of datagrams, and keeps count. A datagram that the system refuses does not hold up the next. */
 export class Sender {
   datagrams = 0;
   bytes = 0;
   unsent = 0;
   lastRefusal: { code: string; target: Target } | null = null;
-  readonly outbox: Outbox;
   readonly socket: SendingSocket;
 
   private constructor(socket: SendingSocket) {
     this.socket = socket;
-    this.outbox = new Outbox((outbox) => {
-      this.datagrams += outbox.count;
-      this.bytes += outbox.bounds[outbox.count];
-      socket.deliver(outbox);
-    });
   }
 
   /** Sends in batches through `libc`, or else through node:dgram, which cannot mark packets. */
@@ -57,5 +51,12 @@ export class Sender {
     const socket = libc ? new NativeSendingSocket(libc, plan, onRefusal) : await DgramSocket.open(plan, onRefusal);
     const sender = new Sender(socket);
     return sender;
+  }
+
+  send(group: OutboxReader): void {
+    const { memory, first, count } = group;
+    this.datagrams += count;
+    for (let slot = first; slot < first + count; slot++) this.bytes += memory.lengths[slot];
+    this.socket.send(group);
   }
 }

@@ -5,13 +5,14 @@ import type { Batch } from '../../../../native-schema/recording/batch.ts';
 import type { Cue, Feed, Landing, Parcel } from './feed.ts';
 
 /** Decoded chunks are about 5 MB each. */
-const PARCELS_AHEAD = 3;
+const PARCELS_AHEAD = 2;
 /** How often a growing recording is asked for more. */
 const FOLLOW_MS = 50;
 
 type Request = { cue: Cue } | { cue: null };
 type Reply = { landing: Landing } | { landing: null; parcel: Parcel };
 
+/** What it gives lasts until it is next asked. */
 export interface Reader {
   land(cue: Cue): Landing | Promise<Landing>;
   next(): Parcel | Promise<Parcel>;

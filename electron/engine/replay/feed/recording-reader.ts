@@ -1,6 +1,7 @@
 import type { Timeouts } from '../../../../native-schema/api/analysis.ts';
 import { EMPTY_BATCH } from '../../../../native-schema/recording/batch.ts';
 import { MILLISECOND, SECOND } from '../../../../native-schema/recording/time.ts';
+import { release } from '../../../../native-schema/release.ts';
 import { PduFilter } from '../../analysis/filtering/pdu-filter.ts';
 import { WorldFollower } from '../../analysis/world/world-at.ts';
 import { isBeingRecorded } from '../../store/lock.ts';
@@ -15,21 +16,31 @@ export interface Bounds extends Pick<Parcel, 'duration' | 'growing'> {
   extent: Extent;
 }
 
+interface Connections {
+  /** For going to a place. Its cache serves scrubbing, reverse and short loops. */
+  seeking: Recording;
+  /** For reading on from there. It must have no cache, since each chunk is freed as soon as the next is asked for. */
+  streaming: Recording;
+}
+
 /** Reads a recording for a player, from wherever it is cued. */
 export class RecordingReader implements Reader {
   readonly #recording: Recording;
+  readonly #streaming: Recording;
   readonly #timeouts: Timeouts;
   readonly #endsAtLastDatagram: boolean;
   readonly #follower: WorldFollower;
   #bounds: Bounds | undefined;
   #filter: PduFilter | null = null;
   #nextDatagram = 0;
+  #streamed = EMPTY_BATCH;
 
-  constructor(recording: Recording, timeouts: Timeouts, endsAt: 'last datagram' | 'end of recording') {
-    this.#recording = recording;
+  constructor({ seeking, streaming }: Connections, timeouts: Timeouts, endsAt: 'last datagram' | 'end of recording') {
+    this.#recording = seeking;
+    this.#streaming = streaming;
     this.#timeouts = timeouts;
     this.#endsAtLastDatagram = endsAt === 'last datagram';
-    this.#follower = new WorldFollower(recording);
+    this.#follower = new WorldFollower(seeking);
   }
 
   bounds(): Bounds {
@@ -53,12 +64,18 @@ export class RecordingReader implements Reader {
     const state = this.#filter?.applyToState(alive) ?? alive;
     if (!cue.withTraffic) return { time, state, parcel: { batch: EMPTY_BATCH, through: time, duration, growing } };
     this.#nextDatagram = this.#recording.datagramAtTime(Math.min(cue.step === 0 ? cue.time : time, duration + 1));
-    return { time, state, parcel: this.next() };
+    return { time, state, parcel: this.#read(this.#recording) };
   }
 
   next(): Parcel {
+    release(this.#streamed.bytes);
+    return this.#read(this.#streaming);
+  }
+
+  #read(recording: Recording): Parcel {
     const { duration, growing } = this.bounds();
-    for (const stored of this.#recording.batchesFrom(this.#nextDatagram)) {
+    for (const stored of recording.batchesFrom(this.#nextDatagram)) {
+      if (recording === this.#streaming) this.#streamed = stored;
       this.#nextDatagram = stored.firstDatagram + stored.count;
       const through = stored.times[stored.count - 1];
       return { batch: this.#filter?.apply(stored) ?? stored, through, duration: Math.max(duration, through), growing };

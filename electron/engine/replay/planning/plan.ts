@@ -15,12 +15,12 @@ import {
 } from '../../net/interfaces.ts';
 import { loadLibc } from '../../net/libc.ts';
 import type { SocketPlan } from '../../net/sending/sender.ts';
-import { RECORDED, type Routes } from '../playing/router.ts';
+import { RECORDED, targetsOf, type Routes } from '../playing/router.ts';
 
 const MOST_RECORDED_DESTINATIONS = 256;
 const MOST_NAMED = 5;
 
-export interface SendPlan extends Omit<SocketPlan, 'targets'> {
+export interface SendPlan extends SocketPlan {
   routes: Routes;
   /** Our own address, as seen at each of the destinations. */
   sources: string[];
@@ -129,5 +129,5 @@ export async function planSending(settings: TransmitSettings, recorded: (Endpoin
       chosen?.address ?? (isMulticast(address) ? multicastInterface : (routed[index] ?? ANY_ADDRESS)),
   );
   const notices = adviceOn(settings, routes, interfaces);
-  return { routes, sources, ttl: settings.ttl, localAddress, multicastInterface, notices };
+  return { routes, targets: targetsOf(routes), sources, ttl: settings.ttl, localAddress, multicastInterface, notices };
 }

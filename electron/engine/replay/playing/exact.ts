@@ -14,17 +14,15 @@ export class ExactMode implements Mode {
     this.#outlet = outlet;
   }
 
-  send(batch: Batch, from: number, until: number): void {
+  send(batch: Batch, index: number): void {
     const outlet = this.#outlet;
-    if (this.#cursor.batch !== batch) this.#cursor = new PduCursor(batch);
-    for (let index = from; index < until; index++) {
-      const target = outlet.targetOf(batch.bytes, batch.offsets[index], batch.lengths[index], flowAt(batch, index));
-      if (target < 0) continue;
-      outlet.open(target);
-      outlet.append(this.#cursor.view, batch.offsets[index], batch.lengths[index]);
-      if (outlet.remapping.changesAnything) this.#finishEach(index);
-      else outlet.finish();
-    }
+    if (index === 0) this.#cursor = new PduCursor(batch);
+    const target = outlet.targetOf(batch.bytes, batch.offsets[index], batch.lengths[index], flowAt(batch, index));
+    if (target < 0) return;
+    outlet.open(target);
+    outlet.append(this.#cursor.view, batch.offsets[index], batch.lengths[index]);
+    if (outlet.remapping.changesAnything) this.#finishEach(index);
+    else outlet.finish();
   }
 
   #finishEach(datagram: number): void {

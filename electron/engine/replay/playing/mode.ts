@@ -5,6 +5,8 @@ import type { Picture } from '../review/picture.ts';
 export interface Moment {
   /** On the injected clock. */
   now: number;
+  /** When what is being sent is to leave: `now`, or earlier if it is traffic that came due since the last run. */
+  due: number;
   /** The recording time that has been reached. */
   time: number;
   /** 0 while paused. */
@@ -16,6 +18,6 @@ export interface Mode {
   /** What receivers are being shown, if the mode looks after that. */
   readonly picture: Picture | null;
   readonly commandsHeld: number;
-  /** Sends the datagrams from index `from` up to `until`. Each batch is given in order, from its first datagram. */
-  send(batch: Batch, from: number, until: number): void;
+  /** Sends one datagram. Each batch is given in order, from its first. */
+  send(batch: Batch, index: number): void;
 }

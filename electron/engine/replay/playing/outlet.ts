@@ -1,8 +1,10 @@
+import { FLAT_OUT } from '../../../../native-schema/api/transmit.ts';
 import { headerOffset } from '../../../../native-schema/dis/codec/offsets.ts';
 import { startsPdu } from '../../../../native-schema/dis/framing.ts';
 import { familyOf } from '../../../../native-schema/dis/pdu-types.ts';
 import type { Flow } from '../../../../native-schema/recording/batch.ts';
-import type { Outbox } from '../../net/sending/outbox.ts';
+import { AT_ONCE, type Outbox } from '../../net/sending/outbox.ts';
+import type { Moment } from './mode.ts';
 import type { Remapping } from './remapping.ts';
 import type { Router } from './router.ts';
 
@@ -17,26 +19,29 @@ export class Outlet {
   offset = 0;
   length = 0;
   readonly remapping: Remapping;
+  readonly router: Router;
+  readonly #moment: Moment;
   readonly #outbox: Outbox;
-  readonly #router: Router;
   readonly #exercisesSent = new Uint8Array(256);
 
-  constructor(outbox: Outbox, router: Router, remapping: Remapping) {
+  constructor(moment: Moment, outbox: Outbox, router: Router, remapping: Remapping) {
     this.bytes = outbox.bytes;
     this.view = outbox.view;
     this.remapping = remapping;
+    this.router = router;
+    this.#moment = moment;
     this.#outbox = outbox;
-    this.#router = router;
   }
 
   /** Where the PDU, or the remnant, at `offset` goes. -1 for nowhere. */
   targetOf(bytes: Uint8Array, offset: number, length: number, flow: Flow): number {
     const family = startsPdu(bytes, offset, length) ? familyOf(bytes[offset + TYPE], bytes[offset + FAMILY]) : 0;
-    return this.#router.targetOf(family, flow);
+    return this.router.targetOf(family, flow);
   }
 
   open(target: number): void {
-    this.#outbox.open(target);
+    const { due, speed } = this.#moment;
+    this.#outbox.open(target, speed === FLAT_OUT ? AT_ONCE : due);
   }
 
   /** Copies bytes into the open datagram. */

@@ -1,10 +1,8 @@
-import { createHistogram } from 'node:perf_hooks';
 import {
   FLAT_OUT,
   type ClockCommand,
   type ClockState,
   type TransmitSettings,
-  type TransmitStatus,
 } from '../../../../native-schema/api/transmit.ts';
 import { EMPTY_BATCH, type Batch } from '../../../../native-schema/recording/batch.ts';
 import { MILLISECOND, SECOND } from '../../../../native-schema/recording/time.ts';
@@ -23,7 +21,7 @@ const SHORTEST_PASS = 100 * MILLISECOND;
 /** How much is left of a silence that is jumped. */
 const IDLE_KEPT = SECOND;
 
-export type PlayerSettings = Pick<TransmitSettings, 'filter' | 'skipIdle' | 'atEnd'> & { clock: ClockState };
+type PlayerSettings = Pick<TransmitSettings, 'filter' | 'skipIdle' | 'atEnd'> & { clock: ClockState };
 
 /** Moves a feed's traffic through a mode as the clock says. It never waits: `run` returns when to call it next. */
 export class Player {
@@ -34,7 +32,6 @@ export class Player {
   readonly #feed: Feed;
   readonly #mode: Mode;
   readonly #settings: PlayerSettings;
-  readonly #lateness = createHistogram();
   #filter: string;
   #batch: Batch = EMPTY_BATCH;
   #next = 0;
@@ -66,10 +63,6 @@ export class Player {
   clockState(): ClockState {
     this.#wake();
     return { ...this.#clock.state(), time: this.#seekTarget() ?? this.#clock.time };
-  }
-
-  lateness(): TransmitStatus['lateness'] {
-    return { p99: this.#lateness.percentile(99), worst: this.#lateness.max };
   }
 
   command(command: ClockCommand): void {
@@ -110,6 +103,8 @@ export class Player {
   run(): number {
     this.#wake();
     const traffic = this.phase === 'sending' ? this.#advance() : Infinity;
+    // What is owed must not hold up overdue traffic that will follow it through the outbox.
+    this.#moment.due = Math.min(this.#moment.now, traffic);
     const owed = this.#mode.picture?.tend() ?? Infinity;
     if (this.phase === 'ending' && owed === Infinity) this.phase = 'ended';
     return Math.min(traffic, owed);
@@ -120,7 +115,7 @@ export class Player {
     const moment = this.#moment;
     const now = this.#readNow();
     if (moment.speed !== FLAT_OUT) moment.time += (now - moment.now) * moment.speed;
-    moment.now = now;
+    moment.due = moment.now = now;
   }
 
   #advance(): number {
@@ -173,7 +168,7 @@ export class Player {
     } else if (this.#hasTraffic()) {
       this.#steps--;
       this.#clock.seek(this.#batch.times[this.#next]);
-      this.#sendUpTo(this.#next + 1);
+      this.#sendNext();
     } else if (this.#through === Infinity) this.#steps = 0;
   }
 
@@ -214,10 +209,10 @@ export class Player {
     return true;
   }
 
-  #sendUpTo(end: number): void {
-    this.#mode.send(this.#batch, this.#next, end);
-    this.#sentBefore = this.#batch.times[end - 1] + 1;
-    this.#next = end;
+  #sendNext(): void {
+    this.#moment.time = this.#batch.times[this.#next];
+    this.#sentBefore = this.#moment.time + 1;
+    this.#mode.send(this.#batch, this.#next++);
   }
 
   #sendDue(): number {
@@ -228,14 +223,12 @@ export class Player {
       const { times, count } = this.#batch;
       if (!flatOut && clock.deadline(times[this.#next]) < now - LONGEST_LAG) clock.seek(this.#reached());
       const limit = Math.min(count, this.#next + DATAGRAMS_PER_RUN);
-      let end = this.#next;
-      for (; end < limit && times[end] < clock.until; end++) {
-        if (flatOut) continue;
-        const late = now - clock.deadline(times[end]);
-        if (late < 0) break;
-        this.#lateness.record(Math.floor(late) + 1);
+      while (this.#next < limit && times[this.#next] < clock.until) {
+        const due = flatOut ? now : clock.deadline(times[this.#next]);
+        if (due > now) break;
+        this.#moment.due = due;
+        this.#sendNext();
       }
-      if (end > this.#next) this.#sendUpTo(end);
       if (flatOut) clock.seek(Math.max(clock.time, this.#sentBefore - 1));
     }
     const waiting = this.#hasTraffic();

@@ -15,10 +15,15 @@ export function recordedEndpoint({ destination, destinationPort }: Flow): Endpoi
   return destination === null || destinationPort === 0 ? null : { address: destination, port: destinationPort };
 }
 
+const marksOf = ({ families }: Routes): number[] => [...new Set(families.map(({ dscp }) => dscp))];
+
+/** Each destination with each DSCP. */
+export function targetsOf(routes: Routes): Target[] {
+  return routes.destinations.flatMap((endpoint) => marksOf(routes).map((dscp) => ({ ...endpoint, dscp })));
+}
+
 /** Chooses where each PDU goes. Nothing ever goes to a destination that was not planned. */
 export class Router {
-  /** Each destination with each DSCP. */
-  readonly targets: Target[];
   /** PDUs that were captured at a destination outside the plan, as a growing recording can bring. */
   unplanned = 0;
   readonly #routes: Routes;
@@ -27,11 +32,10 @@ export class Router {
 
   constructor(routes: Routes) {
     this.#routes = routes;
-    this.#marks = [...new Set(routes.families.map(({ dscp }) => dscp))];
-    this.targets = routes.destinations.flatMap((endpoint) => this.#marks.map((dscp) => ({ ...endpoint, dscp })));
+    this.#marks = marksOf(routes);
   }
 
-  /** An index into `targets`, or -1. */
+  /** An index into `targetsOf(routes)`, or -1. */
   targetOf(family: number, flow: Flow): number {
     const { destination, dscp } = this.#routes.families[family];
     const index = destination === RECORDED ? (this.#destinationByFlow.get(flow) ?? this.#learn(flow)) : destination;

@@ -45,9 +45,9 @@ export class Retiming {
 
   apply(pdu: PduSpan): void {
     const { view, offset } = pdu;
-    const { now, speed } = this.#moment;
+    const { due, speed } = this.#moment;
     this.#view = view;
-    this.#lastStamped = Math.max(now, this.#lastStamped + STAMP_STEP);
+    this.#lastStamped = Math.max(due, this.#lastStamped + STAMP_STEP);
     const absolute = isAbsolute(view.getInt32(offset + TIMESTAMP_OFFSET));
     view.setUint32(offset + TIMESTAMP_OFFSET, encodeTimestamp((this.#pastHour + this.#lastStamped) / SECOND, absolute));
     if (speed !== 1 && speed !== FLAT_OUT) this.#rates.walk(pdu, this.#scale);
@@ -62,9 +62,9 @@ export class Retiming {
   };
 
   readonly #shift: VisitField = (_field, offset) => {
-    const { now, time } = this.#moment;
+    const { due, time } = this.#moment;
     // Senders that do not count the hours since 1970 write 0, which means "now" or "this hour".
     if (this.#view.getInt32(offset) === 0) return;
-    shiftClockTime(this.#view, offset, this.#epochs.clock - this.#epochs.recording + (now - time) / MILLISECOND);
+    shiftClockTime(this.#view, offset, this.#epochs.clock - this.#epochs.recording + (due - time) / MILLISECOND);
   };
 }

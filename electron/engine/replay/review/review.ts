@@ -45,16 +45,9 @@ export class ReviewMode implements Mode {
     this.picture = new Picture(moment, outlet, this.#retiming, timeouts);
   }
 
-  send(batch: Batch, from: number, until: number): void {
-    if (from === 0) this.#cursor = new PduCursor(batch);
-    for (let index = from; index < until; index++) {
-      this.#moment.time = batch.times[index];
-      this.#sendDatagram();
-    }
-  }
-
   /** PDUs of a bundle stay together, with the gaps that their sender left, for as long as they go the same way. */
-  #sendDatagram(): void {
+  send(batch: Batch, index: number): void {
+    if (index === 0) this.#cursor = new PduCursor(batch);
     const cursor = this.#cursor;
     const outlet = this.#outlet;
     let openTarget = -1;

@@ -1,5 +1,5 @@
 import { UNKNOWN_FLOW, viewOf, type Flow } from '../../../../native-schema/recording/batch.ts';
-import { copyBytes } from '../../analysis/world/pdu-store.ts';
+import { copyBytes } from '../../../../native-schema/copy-bytes.ts';
 import type { World } from '../../analysis/world/world.ts';
 
 /**

@@ -3,6 +3,8 @@ import type { Now } from '../clock.ts';
 
 /** One tick of the coarsest timer, Windows' default. Anything longer is a busy machine, which spinning makes worse. */
 const LONGEST_SPIN = 16 * MILLISECOND;
+/** Short waits soon show the worst that a coarse timer does. */
+const LONGEST_COARSE_WAIT = 4 * MILLISECOND;
 /** How long a measured oversleep takes to be forgotten by half. */
 const HALF_LIFE = 10 * SECOND;
 
@@ -26,20 +28,23 @@ export class Sleeper {
     this.#coarse = timers === 'coarse';
   }
 
-  /** Returns at `deadline`, or after about `longest` if that comes first. */
-  sleep(deadline: number, longest: number): void {
+  /** It may return early, where timers are coarse, so call it until the deadline has come. */
+  sleep(deadline: number): void {
     const start = this.#now();
-    const margin = this.#coarse ? this.#oversleep * 0.5 ** ((start - this.#measuredAt) / HALF_LIFE) : 0;
-    const asked = Math.min(deadline - margin - start, longest);
-    if (asked > 0) this.#block(asked);
-    if (!this.#coarse) return;
-    const woke = this.#now();
-    if (asked > 0 && woke - start - asked > margin) {
-      this.#oversleep = Math.min(LONGEST_SPIN, woke - start - asked);
-      this.#measuredAt = woke;
+    if (!this.#coarse) {
+      this.#block(deadline - start);
+      return;
     }
-    if (deadline - woke > margin) return;
-    const until = Math.min(deadline, woke + longest);
-    while (this.#now() < until);
+    const margin = this.#oversleep * 0.5 ** ((start - this.#measuredAt) / HALF_LIFE);
+    const asked = Math.min(deadline - margin - start, LONGEST_COARSE_WAIT);
+    if (asked <= 0) {
+      while (this.#now() < deadline);
+      return;
+    }
+    this.#block(asked);
+    const woke = this.#now();
+    if (woke - start - asked <= margin) return;
+    this.#oversleep = Math.min(LONGEST_SPIN, woke - start - asked);
+    this.#measuredAt = woke;
   }
 }

@@ -1,0 +1,37 @@
+// Works out what is to be sent and when, a little ahead of the sender.
+import { workerData, type MessagePort } from 'node:worker_threads';
+import type { ClockCommand } from '../../../native-schema/api/transmit.ts';
+import { Outbox, type OutboxMemory } from '../net/sending/outbox.ts';
+import { serveParent } from '../threads/parent.ts';
+import { PortFeed } from './feed/port.ts';
+import { PlayingLoop, type PlayerReport } from './playing/playing-loop.ts';
+import type { PlayerSetup } from './playing/player-setup.ts';
+import { yieldToSender } from './sending/precedence.ts';
+
+export interface PlayerData {
+  feed: MessagePort;
+  outbox: OutboxMemory;
+}
+
+export interface PlayerParent {
+  onReport(report: PlayerReport): void;
+}
+
+const { feed, outbox } = workerData as PlayerData;
+let loop: PlayingLoop;
+
+const functions = {
+  open(setup: PlayerSetup): void {
+    yieldToSender();
+    loop = new PlayingLoop(setup, new PortFeed(feed), new Outbox(outbox));
+  },
+  run: (): Promise<PlayerReport> => loop.run((report) => void parent.onReport.asEvent(report)),
+  begin: (): void => loop.begin(),
+  command: (command: ClockCommand): void => loop.commanded().command(command),
+  step: (direction: 1 | -1): void => loop.commanded().step(direction),
+  setFilter: (text: string): void => loop.commanded().setFilter(text),
+  stop: (): void => loop.stop(),
+};
+
+export type PlayerThread = typeof functions;
+const parent = serveParent<PlayerParent>(functions);
