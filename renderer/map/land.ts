@@ -1,49 +1,14 @@
-// The built-in world outline: Natural Earth at 1:10 million.
 import Feature from 'ol/Feature.js';
 import Polygon from 'ol/geom/Polygon.js';
-import { fromEPSG4326 } from 'ol/proj/epsg3857.js';
-import { feature } from 'topojson-client';
-import type { GeometryCollection, Topology } from 'topojson-specification';
-import atlasUrl from 'world-atlas/countries-10m.json?url';
-import { nearestCopy } from './projection.ts';
-
-/** The atlas is drawn on a sphere, so its rings jump at the antimeridian. This makes each one continuous. */
-function unwrapped(ring: number[][], near: number): number[] {
-  const flat: number[] = [];
-  for (const [longitude, latitude] of ring) flat.push((near = nearestCopy(longitude, near, 360)), latitude);
-  // Antarctica's coast goes right round, and closes by way of the pole.
-  if (Math.abs(near - flat[0]) > 180) flat.push(near, -90, flat[0], -90, flat[0], flat[1]);
-  return flat;
-}
-
-/** What reaches past the antimeridian has a copy on the other side. */
-function polygonsOf(rings: number[][][]): Polygon[] {
-  const parts = rings.map((ring) => unwrapped(ring, rings[0][0][0]));
-  const flat = ([] as number[]).concat(...parts);
-  let end = 0;
-  const ends = parts.map((part) => (end += part.length));
-  const longitudes = parts[0].filter((_, index) => index % 2 === 0);
-  const shifts = [0, longitudes.some((x) => x > 180) && -360, longitudes.some((x) => x < -180) && 360];
-  return shifts
-    .filter((shift) => shift !== false)
-    .map(
-      (shift) => new Polygon(fromEPSG4326(flat.map((value, index) => (index % 2 ? value : value + shift))), 'XY', ends),
-    );
-}
+import type { Outline } from './land.worker.ts';
 
 async function readLand(): Promise<Feature[]> {
-  const atlas = (await (await fetch(atlasUrl)).json()) as Topology<{ countries: GeometryCollection }>;
-  // A feature for each island, so that only those in view are drawn.
-  return feature(atlas, atlas.objects.countries)
-    .features.flatMap(({ geometry }) =>
-      geometry.type === 'MultiPolygon'
-        ? geometry.coordinates
-        : geometry.type === 'Polygon'
-          ? [geometry.coordinates]
-          : [],
-    )
-    .flatMap(polygonsOf)
-    .map((polygon) => new Feature(polygon));
+  const worker = new Worker(new URL('./land.worker.ts', import.meta.url), { type: 'module' });
+  const outlines = await new Promise<Outline[]>((resolve, reject) => {
+    worker.onmessage = ({ data }: MessageEvent<Outline[]>) => resolve(data);
+    worker.onerror = () => reject(new Error('The outline of the land could not be read: reload the window.'));
+  }).finally(() => worker.terminate());
+  return outlines.map(({ points, ends }) => new Feature(new Polygon(points as unknown as number[], 'XY', ends)));
 }
 
 let land: Promise<Feature[]> | undefined;

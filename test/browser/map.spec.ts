@@ -69,6 +69,10 @@ test('the demo opens on the action, and the filter thins it', async ({ page, lau
   expect(middle.longitude).toBeCloseTo(-121.8, 0);
   await expect(page.getByLabel('Position of the pointer')).toContainText(/10S [EF][FG] \d{5} \d{5}/);
   await expect(page.locator('.ol-scale-line')).toHaveText(/^(10|20) km$/);
+  const coast = surface(page).locator('canvas').first();
+  const [inland, offshore] = [await pixelOf(page, 36.7, -121.5), await pixelOf(page, 36.73, -122.13)];
+  await expect.poll(() => inkAt(coast, inland)).toBe(64);
+  expect(await inkAt(coast, offshore)).toBe(0);
   await seek(page, 100);
   await expectAccessible(page, 'map');
 

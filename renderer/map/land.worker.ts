@@ -1,0 +1,49 @@
+// Reads the built-in world outline, Natural Earth at 1:10 million. On the page's own thread, it would stall the first scrub.
+import { feature } from 'topojson-client';
+import type { GeometryCollection, Topology } from 'topojson-specification';
+import atlasUrl from 'world-atlas/countries-10m.json?url';
+import { nearestCopy, project } from './projection.ts';
+
+/** An island or a country: the map coordinates of its rings, end to end, and where each ring ends. */
+export interface Outline {
+  points: Float64Array;
+  ends: number[];
+}
+
+/** The atlas is drawn on a sphere, so its rings jump at the antimeridian. This makes each one continuous. */
+function unwrapped(ring: number[][], near: number): number[] {
+  const flat: number[] = [];
+  for (const [longitude, latitude] of ring) flat.push((near = nearestCopy(longitude, near, 360)), latitude);
+  // Antarctica's coast goes right round, and closes by way of the pole.
+  if (Math.abs(near - flat[0]) > 180) flat.push(near, -90, flat[0], -90, flat[0], flat[1]);
+  return flat;
+}
+
+/** What reaches past the antimeridian has a copy on the other side. */
+function outlinesOf(rings: number[][][]): Outline[] {
+  const parts = rings.map((ring) => unwrapped(ring, rings[0][0][0]));
+  const flat = new Float64Array(([] as number[]).concat(...parts));
+  let end = 0;
+  const ends = parts.map((part) => (end += part.length));
+  const longitudes = parts[0].filter((_, index) => index % 2 === 0);
+  const shifts = [0, longitudes.some((x) => x > 180) && -360, longitudes.some((x) => x < -180) && 360];
+  return shifts
+    .filter((shift) => shift !== false)
+    .map((shift) => ({ points: project(flat.map((value, index) => (index % 2 ? value : value + shift))), ends }));
+}
+
+async function readOutlines(): Promise<Outline[]> {
+  const atlas = (await (await fetch(atlasUrl)).json()) as Topology<{ countries: GeometryCollection }>;
+  // One for each island, so that only those in view are drawn.
+  return feature(atlas, atlas.objects.countries)
+    .features.flatMap(({ geometry }) =>
+      geometry.type === 'MultiPolygon'
+        ? geometry.coordinates
+        : geometry.type === 'Polygon'
+          ? [geometry.coordinates]
+          : [],
+    )
+    .flatMap(outlinesOf);
+}
+
+readOutlines().then((outlines) => postMessage(outlines), reportError);
