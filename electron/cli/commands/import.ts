@@ -1,12 +1,11 @@
 import { statSync } from 'node:fs';
-import { basename, extname, resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
 import type { Command } from '@commander-js/extra-typings';
-import { EXPORT_FORMATS } from '../../../native-schema/api/export.ts';
 import type { ImportReport } from '../../../native-schema/api/import.ts';
-import { RECORDING_EXTENSION } from '../../../native-schema/recording/schema.ts';
 import { formatElapsed, parseDuration, SECOND } from '../../../native-schema/recording/time.ts';
 import { countOf, formatBytes } from '../../../native-schema/units.ts';
 import { importFiles, type ImportInput } from '../../engine/formats/import.ts';
+import { checkRecordingName } from '../../engine/store/name.ts';
 import { describeImport, disPortOption, inputOptions } from '../input.ts';
 import { filterOption, forceOption, fromOption, jsonOption, repeated, untilOption } from '../options.ts';
 import { notice, print, printJson, terminalTask } from '../terminal.ts';
@@ -38,14 +37,6 @@ function withOffsets(paths: readonly string[], offsets: readonly string[]): Impo
   return inputs;
 }
 
-function checkExtension(path: string): void {
-  if (!Object.hasOwn(EXPORT_FORMATS, extname(path).slice(1).toLowerCase())) return;
-  if (extname(path).toLowerCase() === RECORDING_EXTENSION) return;
-  throw new Error(
-    `Import writes a recording, not ${extname(path)}: end the name with ${RECORDING_EXTENSION}, or use export.`,
-  );
-}
-
 export function register(program: Command): void {
   program
     .command('import')
@@ -60,7 +51,7 @@ export function register(program: Command): void {
     .addOption(forceOption)
     .addOption(jsonOption)
     .action(async (paths, options) => {
-      checkExtension(options.output);
+      checkRecordingName(options.output);
       const reports: ImportReport[] = [];
       const onImport = (report: ImportReport): void => {
         reports.push(report);
