@@ -9,7 +9,8 @@ export const plainLine = (seconds, bytes) => `${signed(nanoseconds(seconds))},${
 export const base64Line = (seconds, bytes) => `${nanoseconds(seconds).toString('base64')},${bytes.toString('base64')}`;
 
 /** KDIS pads only the bytes below ten. */
-export const kdisRecord = (seconds, bytes) =>
-  `${seconds}\n${[...bytes].map((byte) => `${byte < 10 ? '0' : ''}${byte.toString(16)} `).join('')}`;
+const KDIS_BYTES = Array.from({ length: 256 }, (_, byte) => `${byte < 10 ? '0' : ''}${byte.toString(16)} `);
+
+export const kdisRecord = (seconds, bytes) => bytes.reduce((text, byte) => text + KDIS_BYTES[byte], `${seconds}\n`);
 
 export const discoRecord = (milliseconds, bytes) => bytesOf(number(milliseconds, 8), number(bytes.length, 2), bytes);
