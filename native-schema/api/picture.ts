@@ -66,11 +66,6 @@ export interface Picture {
   minefields: Minefield[];
 }
 
-/** Metres above the ellipsoid, from below the deepest trench to beyond geostationary orbit. NaN is neither. */
-export function isOnEarth(altitude: number): boolean {
-  return altitude > -20_000 && altitude < 100_000_000;
-}
-
 /** How far to dead-reckon from a report. A wreck stays after its simulator falls silent, and must not drift for ever. */
 export function secondsToReckon(heard: number, time: number, timeouts: Timeouts): number {
   return Math.min(time - heard, timeouts.moving) / SECOND;

@@ -1,8 +1,8 @@
 import type { Timeouts } from '../../native-schema/api/analysis.ts';
-import { isOnEarth, secondsToReckon, Standing, STATE_LENGTH, type Picture } from '../../native-schema/api/picture.ts';
+import { secondsToReckon, Standing, STATE_LENGTH, type Picture } from '../../native-schema/api/picture.ts';
 import { damageOf, isExpended, sideIndexOf, SIDES } from '../../native-schema/dis/appearance.ts';
 import { fieldOffset, headerOffset } from '../../native-schema/dis/codec/offsets.ts';
-import { toGeodetic } from '../../native-schema/dis/coordinates.ts';
+import { isOnEarth, toGeodetic } from '../../native-schema/dis/coordinates.ts';
 import {
   createMotion,
   createPose,

@@ -1,5 +1,5 @@
 import type { IncidentQuery } from '../../../../native-schema/api/analysis-queries.ts';
-import type { Incident } from '../../../../native-schema/api/analysis.ts';
+import type { Incident, IncidentKind } from '../../../../native-schema/api/analysis.ts';
 import type { Recording } from '../../store/recording.ts';
 
 const PAGE = 1000;
@@ -75,6 +75,15 @@ export function countIncidents(recording: Recording, query: IncidentQuery = {}):
     `SELECT count(*) FROM ${source} r ${whereOf(conditions)}`,
   );
   return count.pluck().get(...valuesOf(conditions)) ?? 0;
+}
+
+/** For the kinds that have any. */
+export function countIncidentKinds(recording: Recording, query: IncidentQuery): Partial<Record<IncidentKind, number>> {
+  const conditions = conditionsOf(query);
+  const count = recording.database.prepare<unknown[], [IncidentKind, number]>(
+    `SELECT kind, count(*) FROM reviewed_incidents r ${whereOf(conditions)} GROUP BY 1`,
+  );
+  return Object.fromEntries(count.raw().all(...valuesOf(conditions)));
 }
 
 /** In order of time, however many there are. No transaction is held between pages. */

@@ -21,6 +21,7 @@ import type { Task } from '../../task.ts';
 import type { QueryContext } from '../context.ts';
 import { visitMatches } from '../matches.ts';
 import { Remembered } from '../remembered.ts';
+import { EntitySearch } from './entity-search.ts';
 import { incidentRow } from './incidents.ts';
 
 const MOST_MARKINGS = 10_000;
@@ -38,25 +39,6 @@ const ORDERS: Record<EntityOrder, (a: EntityRow, b: EntityRow) => number> = {
   type: (a, b) => collator.compare(a.typeName, b.typeName),
   loss: (a, b) => (a.destroyed ?? Number.MAX_VALUE) - (b.destroyed ?? Number.MAX_VALUE),
 };
-
-/** "Viper 1-1", "viper11" and "VIPER_11" are one callsign. */
-const squeezed = (text: string): string => text.toLowerCase().replace(/[\s_/-]+/g, '');
-
-/** The rows that a search finds: whole callsigns first, then their beginnings, then any mention of every word. */
-function found(rows: EntityRow[], search: string): EntityRow[] {
-  const whole = squeezed(search);
-  if (whole === '') return rows;
-  const words = search.split(/\s+/).map(squeezed);
-  const groups = Object.groupBy(rows, (row) => {
-    const callsigns = [squeezed(row.name), squeezed(row.marking)];
-    if (callsigns.includes(whole) || row.id === whole) return 'whole';
-    if (callsigns.some((callsign) => callsign.startsWith(whole))) return 'start';
-    const text = [...callsigns, squeezed(row.typeName), row.side].join(' ');
-    const mentions = (word: string): boolean => text.includes(word) || (word.includes(':') && row.id.startsWith(word));
-    return words.every(mentions) ? 'mention' : 'none';
-  });
-  return [groups.whole, groups.start, groups.mention].flatMap((group) => group ?? []);
-}
 
 /** The entities that some matching PDU is from, keyed by exercise, site with application, and number. */
 async function matchingSubjects(recording: Recording, filter: string, task: Task): Promise<KeyTable> {
@@ -95,7 +77,7 @@ export function readMarkings({ database }: Recording): string[] {
 
 export class EntityList {
   readonly #context: QueryContext;
-  readonly #rows = new Remembered<EntityRow[]>();
+  readonly #all = new Remembered<EntitySearch>();
   readonly #subjects = new Remembered<KeyTable>();
 
   constructor(context: QueryContext) {
@@ -107,8 +89,12 @@ export class EntityList {
     task: Task,
   ): Promise<Page<EntityRow>> {
     const { recording } = this.#context;
-    let rows = await this.#rows.get([recording.database.pragma('data_version', { simple: true })], () => this.#read());
-    rows = found(rows.filter(await this.testFor(filter, task)), search).toSorted(ORDERS[order]);
+    const version = recording.database.pragma('data_version', { simple: true });
+    const all = await this.#all.get([version], () => new EntitySearch(this.#read()));
+    const rows = all
+      .find(search)
+      .filter(await this.testFor(filter, task))
+      .sort(ORDERS[order]);
     const located = rows.findIndex(({ exercise, id }) => exercise === locate?.exercise && id === locate.id);
     return { total: rows.length, offset, rows: rows.slice(offset, offset + limit), located };
   }

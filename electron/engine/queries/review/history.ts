@@ -1,7 +1,6 @@
-import { isOnEarth } from '../../../../native-schema/api/picture.ts';
 import type { EntityKey, History } from '../../../../native-schema/api/requests/review.ts';
 import { fieldOffset } from '../../../../native-schema/dis/codec/offsets.ts';
-import { toGeodetic } from '../../../../native-schema/dis/coordinates.ts';
+import { isOnEarth, toGeodetic } from '../../../../native-schema/dis/coordinates.ts';
 import { createPose } from '../../../../native-schema/dis/dead-reckoning.ts';
 import { readLocation, readVector } from '../../../../native-schema/dis/entity-motion.ts';
 import { PduCursor } from '../../../../native-schema/dis/framing.ts';

@@ -1,11 +1,12 @@
 import type { IncidentQuery } from '../../../../native-schema/api/analysis-queries.ts';
-import { INCIDENT_KINDS, type Incident, type IncidentKind } from '../../../../native-schema/api/analysis.ts';
+import type { Incident, IncidentKind } from '../../../../native-schema/api/analysis.ts';
 import type { CheckedArgs } from '../../../../native-schema/api/requests.ts';
 import type { IncidentRow, Page } from '../../../../native-schema/api/requests/review.ts';
 import { ALL_TIME } from '../../../../native-schema/recording/time.ts';
 import { filteredIncidents } from '../../analysis/incidents/filter-incidents.ts';
 import {
   allIncidents,
+  countIncidentKinds,
   countIncidents,
   readIncidents,
   selectIncidents,
@@ -60,11 +61,9 @@ export class IncidentList {
     { search, filter }: CheckedArgs<'incidentCounts'>,
     task: Task,
   ): Promise<Partial<Record<IncidentKind, number>>> {
+    if (filter === '') return countIncidentKinds(this.#context.recording, { search });
     const counts: Partial<Record<IncidentKind, number>> = {};
-    if (filter === '') {
-      for (const kind of INCIDENT_KINDS)
-        counts[kind] = countIncidents(this.#context.recording, { search, kinds: [kind] });
-    } else for (const { kind } of await this.#filtered(filter, search, task)) counts[kind] = (counts[kind] ?? 0) + 1;
+    for (const { kind } of await this.#filtered(filter, search, task)) counts[kind] = (counts[kind] ?? 0) + 1;
     return counts;
   }
 

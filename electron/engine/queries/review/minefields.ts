@@ -1,7 +1,7 @@
-import { isOnEarth, type Minefield } from '../../../../native-schema/api/picture.ts';
+import type { Minefield } from '../../../../native-schema/api/picture.ts';
 import { sideOf } from '../../../../native-schema/dis/appearance.ts';
 import { decodeAs } from '../../../../native-schema/dis/codec/decode.ts';
-import { bodyToWorld, toGeodetic } from '../../../../native-schema/dis/coordinates.ts';
+import { bodyToWorld, isOnEarth, toGeodetic } from '../../../../native-schema/dis/coordinates.ts';
 import { addScaled, vector } from '../../../../native-schema/dis/rotation.ts';
 
 /** Null if the Minefield State is cut short, or is nowhere on Earth. */

@@ -1,6 +1,6 @@
-import { isOnEarth, secondsToReckon, TRAIL_POINTS, TRAIL_STEP } from '../../../../native-schema/api/picture.ts';
+import { secondsToReckon, TRAIL_POINTS, TRAIL_STEP } from '../../../../native-schema/api/picture.ts';
 import type { EntityKey } from '../../../../native-schema/api/requests/review.ts';
-import { toGeodetic } from '../../../../native-schema/dis/coordinates.ts';
+import { isOnEarth, toGeodetic } from '../../../../native-schema/dis/coordinates.ts';
 import { createMotion, createPose, extrapolateLocation } from '../../../../native-schema/dis/dead-reckoning.ts';
 import { readMotion } from '../../../../native-schema/dis/entity-motion.ts';
 import { numberOf, parseId } from '../../../../native-schema/dis/ids.ts';
