@@ -24,7 +24,9 @@ export async function recording() {
     ['recvmmsg', 1_000_000, 5, '4MiB'],
     ['tcpdump', 1_000_000, 5, '4MiB'],
     ['dgram', 200_000, 20, '4MiB'],
+    ['dgram', 280_000, 10, '4MiB'],
     ['recvmmsg', 100_000, 20, STOCK_BUFFER],
+    ['recvmmsg', 200_000, 20, STOCK_BUFFER],
     ['recvmmsg', 5000, 60, '4MiB'],
     ['dgram', 5000, 20, '4MiB'],
   ] as const) {
