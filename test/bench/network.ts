@@ -1,6 +1,6 @@
 import { formatBytes } from '../../native-schema/units.ts';
 import { ENTRY, ms, percent, SEED, table, times } from './harness.ts';
-import { recordTrial } from './record.ts';
+import { isPeer, recordTrial } from './record.ts';
 import { flatOutTrial, makeReplayInput, timingTrial } from './replay.ts';
 
 const STOCK_BUFFER = '212992';
@@ -23,6 +23,7 @@ export async function recording() {
     ['tcpdump', 400_000, 20, '4MiB'],
     ['recvmmsg', 1_000_000, 5, '4MiB'],
     ['tcpdump', 1_000_000, 5, '4MiB'],
+    ['dumpcap', 1_000_000, 5, '4MiB'],
     ['dgram', 200_000, 20, '4MiB'],
     ['dgram', 280_000, 10, '4MiB'],
     ['recvmmsg', 100_000, 20, STOCK_BUFFER],
@@ -33,7 +34,7 @@ export async function recording() {
     const result = await recordTrial({ recorder, rate, seconds, socketBuffer, seed: SEED, entry: ENTRY });
     const lasted = result.sent / result.sentPerSecond;
     row(
-      recorder === 'tcpdump' ? recorder : `Hotwash, ${recorder}`,
+      isPeer(recorder) ? recorder : `Hotwash, ${recorder}`,
       socketBuffer === STOCK_BUFFER ? 'stock' : socketBuffer,
       result.sentPerSecond,
       `${lasted.toFixed(0)} s`,

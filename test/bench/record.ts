@@ -42,6 +42,8 @@ const TICKS_PER_SECOND = 100;
 /** libpcap hands over a block of packets only when it is full or this old. */
 const PEER_FLUSH_MS = 1200;
 
+export const isPeer = (recorder: RecordTrial['recorder']) => recorder === 'tcpdump' || recorder === 'dumpcap';
+
 function commandFor({ recorder, socketBuffer, entry }: RecordTrial, file: string) {
   const buffer = (unit: number) => (socketBuffer ? ['-B', String(Math.ceil(parseSize(socketBuffer) / unit))] : []);
   if (recorder === 'tcpdump') {
@@ -84,10 +86,9 @@ async function countKept(file: string, sent: number): Promise<number> {
 }
 
 export async function recordTrial(trial: RecordTrial): Promise<RecordResult> {
-  const isPeer = trial.recorder === 'tcpdump' || trial.recorder === 'dumpcap';
   const sender = await readySender({ ...trial, to: TO });
   const folder = mkdtempSync(join(tmpdir(), 'hotwash-bench-'));
-  const file = join(folder, isPeer ? 'trial.pcap' : 'trial.hotwash');
+  const file = join(folder, isPeer(trial.recorder) ? 'trial.pcap' : 'trial.hotwash');
   const { command, ready, lost } = commandFor(trial, file);
   const child = spawn(command[0], command.slice(1), { stdio: ['ignore', 'ignore', 'pipe'] });
   try {
@@ -109,7 +110,7 @@ export async function recordTrial(trial: RecordTrial): Promise<RecordResult> {
     const { sent, seconds } = await sender.send();
     const loaded = read();
     const loadEnded = performance.now();
-    if (isPeer) await setTimeout(PEER_FLUSH_MS);
+    if (isPeer(trial.recorder)) await setTimeout(PEER_FLUSH_MS);
     child.kill('SIGINT');
     while (isRunning()) {
       read();
@@ -127,7 +128,7 @@ export async function recordTrial(trial: RecordTrial): Promise<RecordResult> {
       cpuSecondsUnderLoad: loaded.cpuSeconds - idle.cpuSeconds,
       cpuSeconds: read().cpuSeconds - idle.cpuSeconds,
       peakMemoryBytes: read().peakMemoryBytes,
-      catchUpSeconds: isPeer ? null : catchUpSeconds,
+      catchUpSeconds: isPeer(trial.recorder) ? null : catchUpSeconds,
       fileBytes: statSync(file).size,
     };
   } finally {

@@ -2,17 +2,18 @@
 import { availableParallelism, totalmem } from 'node:os';
 import { formatBytes } from '../../native-schema/units.ts';
 import { hasProgram, isIsolated } from '../support/needs.ts';
-import { commands, flatMemory, peers, size, slice } from './files.ts';
+import { commands, flatMemory, logs, peers, size, slice } from './files.ts';
 import { EXERCISES } from './harness.ts';
 import { recording, replay } from './network.ts';
 import { busyWindow, queries, window } from './queries.ts';
 
 const WIDE = ['small', 'usual', 'large', 'quiet', 'crowded'];
 const SECTIONS = {
-  recording: { run: recording, needs: ['tcpdump'], sends: true },
+  recording: { run: recording, needs: ['tcpdump', 'dumpcap'], sends: true },
   replay: { run: replay, needs: ['tcpdump', 'tcpreplay'], sends: true },
   size: { run: size, needs: ['zstd'] },
   peers: { run: peers, needs: ['tshark'] },
+  logs: { run: logs, needs: ['gzip'] },
   slice: { run: slice, needs: ['editcap'], on: ['usual', 'large'] },
   queries: { run: queries, on: WIDE },
   window: { run: window, on: WIDE },

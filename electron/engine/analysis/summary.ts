@@ -38,5 +38,3 @@ export function readSummary(recording: Recording): Summary {
     analysis: readAnalysisStatus(database),
   };
 }
-
-export { verifyChunks } from '../store/damage.ts';
