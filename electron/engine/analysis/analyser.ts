@@ -25,7 +25,7 @@ import { World } from './world/world.ts';
 const { EntityState, EntityStateUpdate } = PduType;
 
 /** Trades the size of the file against the length of a seek. */
-const PDUS_PER_KEY_BETWEEN_CHECKPOINTS = 12;
+const PDUS_PER_KEY_BETWEEN_CHECKPOINTS = 8;
 
 interface Saved {
   /** The state is this program's own objects, which no other version can be trusted to read. */
