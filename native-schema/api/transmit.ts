@@ -31,7 +31,7 @@ const list = <Item extends v.GenericSchema>(item: Item): v.GenericSchema<v.Infer
   v.pipe(v.array(item), v.maxLength(64));
 
 /** Negative is reverse. */
-export const SpeedSchema = v.pipe(
+const SpeedSchema = v.pipe(
   v.number(),
   v.check(
     (speed) => speed === FLAT_OUT || (Math.abs(speed) >= SLOWEST_SPEED && Math.abs(speed) <= FASTEST_SPEED),

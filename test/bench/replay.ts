@@ -15,7 +15,7 @@ import { EMPTY_BATCH, viewOf } from '../../native-schema/recording/batch.ts';
 import { DAY, MILLISECOND, SECOND } from '../../native-schema/recording/time.ts';
 import { meter } from './record.ts';
 
-export interface ReplayInput extends Disposable {
+interface ReplayInput extends Disposable {
   recording: string;
   pcap: string;
   datagrams: number;

@@ -4,10 +4,10 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { setUpPlayer } from '../../electron/engine/replay/playing/player-setup.ts';
+import { FrugalRecording } from '../../electron/engine/replay/feed/frugal-recording.ts';
 import { RecordingReader } from '../../electron/engine/replay/feed/recording-reader.ts';
 import { startingClock } from '../../electron/engine/replay/planning/starting-clock.ts';
 import { createOutboxMemory, Outbox, OutboxReader } from '../../electron/engine/net/sending/outbox.ts';
-import { Recording } from '../../electron/engine/store/recording.ts';
 import { writeRecording } from '../../electron/engine/store/write-recording.ts';
 import { readTransmitOptions } from '../../native-schema/api/transmit.ts';
 import { encodePdu } from '../../native-schema/dis/codec/encode.ts';
@@ -64,9 +64,9 @@ export async function recordingOf(traffic, startingState = []) {
 /** The real player, reader and modes on the clock `now`, with no network. A cue takes `feedDelay` seconds. */
 export function playerOn(now, path, options = {}, feedDelay = 0.02) {
   const settings = readTransmitOptions({ to: '127.0.0.1:1', atEnd: 'hold', ...options });
-  const connections = { seeking: new Recording(path, { cacheBytes: 2 ** 26 }), streaming: new Recording(path) };
-  onTestFinished(() => Object.values(connections).forEach((recording) => recording.close()));
-  const reader = new RecordingReader(connections, settings.timeouts, 'end of recording');
+  const recording = new FrugalRecording(path);
+  onTestFinished(() => recording.close());
+  const reader = new RecordingReader(recording, settings.timeouts, 'end of recording');
   const cues = [];
   let landsAt = 0;
   let exhausted = false;

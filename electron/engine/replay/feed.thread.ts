@@ -3,17 +3,15 @@ import type { ClockState, TransmitSettings } from '../../../native-schema/api/tr
 import { MILLISECOND } from '../../../native-schema/recording/time.ts';
 import { messageOf } from '../errors.ts';
 import { openRecording } from '../store/open.ts';
-import { Recording, type DamagedChunk } from '../store/recording.ts';
+import type { DamagedChunk } from '../store/recording.ts';
 import type { Progress } from '../task.ts';
 import { serveParent } from '../threads/parent.ts';
+import { FrugalRecording } from './feed/frugal-recording.ts';
 import { serveFeed } from './feed/port.ts';
 import { RecordingReader } from './feed/recording-reader.ts';
 import { startingClock } from './planning/starting-clock.ts';
 import { surveyRecording, type Survey } from './planning/survey.ts';
 import { yieldToSender } from './sending/precedence.ts';
-
-/** The chunks between a checkpoint and the playhead. */
-const CACHE_BYTES = 24 * 2 ** 20;
 
 export interface FeedData {
   path: string;
@@ -40,10 +38,11 @@ const functions = {
   async open(): Promise<Opened> {
     const onDamage = (chunk: DamagedChunk): void => void parent.onDamage.asEvent(chunk);
     const task = { onProgress: (progress: Progress) => void parent.onProgress.asEvent(progress) };
-    const recording = opened.use(await openRecording(path, { cacheBytes: CACHE_BYTES, onDamage, ...task }));
-    const streaming = opened.use(new Recording(recording.path, { onDamage }));
+    // The first connection may be to a temporary copy, which lasts as long as it is open.
+    const repaired = opened.use(await openRecording(path, { onDamage, ...task }));
+    const recording = opened.use(new FrugalRecording(repaired.path, { onDamage }));
     const endsAt = settings.atEnd === 'stop' ? 'last datagram' : 'end of recording';
-    const reader = new RecordingReader({ seeking: recording, streaming }, settings.timeouts, endsAt);
+    const reader = new RecordingReader(recording, settings.timeouts, endsAt);
     const clock = startingClock(settings, reader.bounds());
     const survey = await surveyRecording(recording, reader, settings, clock.range, task);
     yieldToSender();

@@ -1,8 +1,8 @@
 // Listens where we send, for anybody else who publishes entities there.
-import { headerOffset } from '../../../native-schema/dis/codec/offsets.ts';
 import { PduCursor } from '../../../native-schema/dis/framing.ts';
 import { PduType } from '../../../native-schema/dis/pdu-types.ts';
 import { EMPTY_BATCH } from '../../../native-schema/recording/batch.ts';
+import { EXERCISE } from '../analysis/offsets.ts';
 import { addressToNumber, formatEndpoint, numberToAddress, type Endpoint } from '../net/addresses.ts';
 import type { Arrival } from '../net/arrival.ts';
 import { isOnSubnet, listInterfaces } from '../net/interfaces.ts';
@@ -10,7 +10,6 @@ import { openListener, type Listener } from '../net/listener.ts';
 import { dropOwnTraffic } from '../net/sending/echo.ts';
 import { serveParent } from '../threads/parent.ts';
 
-const EXERCISE = headerOffset('exerciseId');
 const { EntityState, EntityStateUpdate, AggregateState, IsGroupOf, Tspi } = PduType;
 const PUBLISHES_ENTITY = new Set<number>([EntityState, EntityStateUpdate, AggregateState, IsGroupOf, Tspi]);
 

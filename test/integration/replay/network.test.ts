@@ -1,12 +1,12 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { startTransmitter } from '../../../electron/engine/replay/transmitter.ts';
 import { encodePdu } from '../../../native-schema/dis/codec/encode.ts';
 import { hotwash, run, scratch, start } from '../../support/cli.ts';
-import { canUnshare, hasProgram, isIsolated } from '../../support/needs.ts';
+import { canUnshare, hasProgram, isIsolated, need } from '../../support/needs.ts';
 import { freePort, privateMachine, udpSender } from '../../support/recording.ts';
 import { entity, every, recordingOf, straightTrack, udpReceiver } from '../../support/replay.ts';
 import { readEntity } from '../../support/viewer.ts';
@@ -159,80 +159,87 @@ describe('--to recorded', () => {
   });
 });
 
-describe.runIf(canUnshare() && hasProgram('tcpdump'))('on a machine with two networks and no default route', () => {
-  async function twoNetworks() {
-    const machine = await privateMachine();
-    await machine.shell(`ip route del 224.0.0.0/4
+/** In a user namespace, tcpdump cannot change its groups. */
+const isRealRoot = () =>
+  need(readFileSync('/proc/self/setgroups', 'utf8').startsWith('allow'), 'real root, for tcpdump');
+
+describe.runIf(canUnshare() && hasProgram('tcpdump') && isRealRoot())(
+  'on a machine with two networks and no default route',
+  () => {
+    async function twoNetworks() {
+      const machine = await privateMachine();
+      await machine.shell(`ip route del 224.0.0.0/4
       for n in 1 2; do
         ip link add net$n type veth peer name far$n; ip addr add 10.$n.0.1/24 dev net$n; ip link set far$n up; ip link set net$n up
       done`);
-    await expect.poll(() => machine.shell('ip -br link show up | grep -c "^net.* UP "').catch(String)).toBe('2\n');
-    return machine;
-  }
+      await expect.poll(() => machine.shell('ip -br link show up | grep -c "^net.* UP "').catch(String)).toBe('2\n');
+      return machine;
+    }
 
-  /** The next `count` packets at the far end of the second cable, as tcpdump prints them. */
-  async function watch({ prefix }, count) {
-    const tcpdump = spawn(prefix[0], [
-      ...prefix.slice(1),
-      'tcpdump',
-      '-nvl',
-      '-Z',
-      'root',
-      '-i',
-      'far2',
-      '-c',
-      count,
-      'ip and udp',
-    ]);
-    onTestFinished(() => void tcpdump.kill());
-    const text = tcpdump.stdout.setEncoding('utf8').toArray();
-    await once(tcpdump.stderr, 'data');
-    return async () =>
-      [...(await text).join('').matchAll(/tos (\w+), ttl (\d+).*\n\s*([\d.]+)\.\d+ > ([\d.]+)\.3000:/g)].map((match) =>
-        match.slice(1).join(' '),
-      );
-  }
+    /** The next `count` packets at the far end of the second cable, as tcpdump prints them. */
+    async function watch({ prefix }, count) {
+      const tcpdump = spawn(prefix[0], [
+        ...prefix.slice(1),
+        'tcpdump',
+        '-nvl',
+        '-Z',
+        'root',
+        '-i',
+        'far2',
+        '-c',
+        count,
+        'ip and udp',
+      ]);
+      onTestFinished(() => void tcpdump.kill());
+      const text = tcpdump.stdout.setEncoding('utf8').toArray();
+      await once(tcpdump.stderr, 'data');
+      return async () =>
+        [...(await text).join('').matchAll(/tos (\w+), ttl (\d+).*\n\s*([\d.]+)\.\d+ > ([\d.]+)\.3000:/g)].map(
+          (match) => match.slice(1).join(' '),
+        );
+    }
 
-  test.each([GROUP, '10.2.0.255', '255.255.255.255'])(
-    '%s leaves by the chosen interface, with its TTL and marks',
-    async (address) => {
-      const machine = await twoNetworks();
-      const packets = await watch(machine, 8);
-      const replay = ['replay', await short(), '--exact', '--to', `${address}:3000`, '--interface', 'net2'];
-      expect((await run(replay, machine)).status).toBe(0);
-      expect(
-        (await run([...replay, '--allow-live', '--ttl', 5, '--dscp', 10, '--dscp', 'radio=EF'], machine)).status,
-      ).toBe(0);
-      const marks = [...Array(4).fill('0x0 1'), '0x28 5', '0xb8 5', '0x28 5', '0x28 5'];
-      expect(await packets()).toEqual(marks.map((mark) => `${mark} 10.2.0.1 ${address}`));
-    },
-  );
-
-  test('it asks which network is meant, unless only one is up', async () => {
-    const machine = await twoNetworks();
-    const replay = ['replay', await short(), '--exact', '--to', `${GROUP}:3000`];
-    expect((await run(replay, machine)).stderr).toMatch(
-      /^There is no route to 239.1.2.3: choose an --interface from .*net1.*net2/,
+    test.each([GROUP, '10.2.0.255', '255.255.255.255'])(
+      '%s leaves by the chosen interface, with its TTL and marks',
+      async (address) => {
+        const machine = await twoNetworks();
+        const packets = await watch(machine, 8);
+        const replay = ['replay', await short(), '--exact', '--to', `${address}:3000`, '--interface', 'net2'];
+        expect((await run(replay, machine)).status).toBe(0);
+        expect(
+          (await run([...replay, '--allow-live', '--ttl', 5, '--dscp', 10, '--dscp', 'radio=EF'], machine)).status,
+        ).toBe(0);
+        const marks = [...Array(4).fill('0x0 1'), '0x28 5', '0xb8 5', '0x28 5', '0x28 5'];
+        expect(await packets()).toEqual(marks.map((mark) => `${mark} 10.2.0.1 ${address}`));
+      },
     );
-    await machine.shell('ip link set net1 down');
-    const packets = await watch(machine, 1);
-    expect((await run(replay, machine)).status).toBe(0);
-    expect(await packets()).toEqual([`0x0 1 10.2.0.1 ${GROUP}`]);
-  });
 
-  test('a link that goes down is reported, and the replay outlasts it', async () => {
-    const machine = await twoNetworks();
-    const path = await recordingOf(every(0.05, 0, 600, () => radio));
-    const first = await watch(machine, 1);
-    const replay = start(['replay', path, '--to', `${GROUP}:3000`, '--interface', 'net2'], machine);
-    await first();
-    await machine.shell('ip link set net2 down');
-    await replay.printed(/Cannot send to 239.1.2.3:3000: the network is down/);
-    await machine.shell('ip link set net2 up');
-    expect(await (await watch(machine, 1))()).toHaveLength(1);
-    expect((await replay.interrupt()).stdout).toMatch(/could not be sent/);
-  });
-});
+    test('it asks which network is meant, unless only one is up', async () => {
+      const machine = await twoNetworks();
+      const replay = ['replay', await short(), '--exact', '--to', `${GROUP}:3000`];
+      expect((await run(replay, machine)).stderr).toMatch(
+        /^There is no route to 239.1.2.3: choose an --interface from .*net1.*net2/,
+      );
+      await machine.shell('ip link set net1 down');
+      const packets = await watch(machine, 1);
+      expect((await run(replay, machine)).status).toBe(0);
+      expect(await packets()).toEqual([`0x0 1 10.2.0.1 ${GROUP}`]);
+    });
+
+    test('a link that goes down is reported, and the replay outlasts it', async () => {
+      const machine = await twoNetworks();
+      const path = await recordingOf(every(0.05, 0, 600, () => radio));
+      const first = await watch(machine, 1);
+      const replay = start(['replay', path, '--to', `${GROUP}:3000`, '--interface', 'net2'], machine);
+      await first();
+      await machine.shell('ip link set net2 down');
+      await replay.printed(/Cannot send to 239.1.2.3:3000: the network is down/);
+      await machine.shell('ip link set net2 up');
+      expect(await (await watch(machine, 1))()).toHaveLength(1);
+      expect((await replay.interrupt()).stdout).toMatch(/could not be sent/);
+    });
+  },
+);
 
 test('bad input gets one sentence, and nothing is sent', async () => {
   const { to, arrivals } = await udpReceiver();

@@ -207,7 +207,7 @@ describe('while it runs', () => {
     await expect.poll(() => receiver.arrivals.length).toBeGreaterThan(0);
   });
 
-  test.skipIf(process.platform === 'win32')('Ctrl-C deactivates what was announced', async () => {
+  test('Ctrl-C deactivates what was announced', async () => {
     const { to, viewer } = await udpReceiver();
     const replay = start(['replay', await twoAircraft(), '--to', to]);
     await expect.poll(() => viewer.ids(wallNow())).toHaveLength(2);

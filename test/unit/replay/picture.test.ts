@@ -236,6 +236,32 @@ describe('ending', () => {
     expect([replay.player.phase, alive(), replay.viewer.keys(replay.now)]).toEqual(['ended', [], []]);
   });
 
+  test("a seek to before them deactivates a group's members and clears damage", async () => {
+    const group = encodePdu('IsGroupOf', {
+      groupEntityId: '1:1:9',
+      groupedEntityCategory: 1,
+      groupedEntities: [{ appearance: 8 }, {}],
+    });
+    const damage = encodePdu('EntityDamageStatus', { damagedEntityId: '1:1:1', records: [{}] });
+    const path = await recordingOf([
+      [0, entity('1:1:1')],
+      [5, group],
+      [5, damage],
+    ]);
+    const replay = simulate(path, { paused: true, startAt: 5 * SECOND });
+    replay.pass(1);
+    replay.seek(1);
+    replay.pass(1);
+    const told = (type, name) => replay.viewer.ofType(type).map(({ pdu }) => decodeAs(name, pdu));
+    expect(
+      told(34, 'IsGroupOf').map(({ groupedEntities }) => groupedEntities.map(({ appearance }) => appearance)),
+    ).toEqual([
+      [8, 0],
+      [8 | (1 << 23), 1 << 23],
+    ]);
+    expect(told(69, 'EntityDamageStatus').map(({ records }) => records.length)).toEqual([1, 0]);
+  });
+
   test('at the end of a range, the window holds the picture and the command line takes it down', async () => {
     const path = await recordingOf(exercise);
     const [held, stopped] = ['hold', 'stop'].map((atEnd) => simulate(path, { atEnd, speed: 4, until: 55 * SECOND }));

@@ -1,9 +1,10 @@
 import type { Timeouts } from '../../../../native-schema/api/analysis.ts';
-import { EMPTY_BATCH } from '../../../../native-schema/recording/batch.ts';
+import { EMPTY_BATCH, type Batch } from '../../../../native-schema/recording/batch.ts';
 import { MILLISECOND, SECOND } from '../../../../native-schema/recording/time.ts';
 import { release } from '../../../../native-schema/release.ts';
 import { PduFilter } from '../../analysis/filtering/pdu-filter.ts';
 import { WorldFollower } from '../../analysis/world/world-at.ts';
+import type { World } from '../../analysis/world/world.ts';
 import { isBeingRecorded } from '../../store/lock.ts';
 import type { Extent, Recording } from '../../store/recording.ts';
 import type { Reader } from './port.ts';
@@ -16,31 +17,30 @@ export interface Bounds extends Pick<Parcel, 'duration' | 'growing'> {
   extent: Extent;
 }
 
-interface Connections {
-  /** For going to a place. Its cache serves scrubbing, reverse and short loops. */
-  seeking: Recording;
-  /** For reading on from there. It must have no cache, since each chunk is freed as soon as the next is asked for. */
-  streaming: Recording;
+/** What is known at a time: what is alive, and all that a filter may ask about. Each is made when first needed. */
+interface Knowledge {
+  time: number;
+  world: World;
+  alive?: Batch;
+  snapshot?: Batch;
 }
 
 /** Reads a recording for a player, from wherever it is cued. */
 export class RecordingReader implements Reader {
   readonly #recording: Recording;
-  readonly #streaming: Recording;
   readonly #timeouts: Timeouts;
   readonly #endsAtLastDatagram: boolean;
   readonly #follower: WorldFollower;
   #bounds: Bounds | undefined;
+  #known: Knowledge | undefined;
   #filter: PduFilter | null = null;
   #nextDatagram = 0;
-  #streamed = EMPTY_BATCH;
 
-  constructor({ seeking, streaming }: Connections, timeouts: Timeouts, endsAt: 'last datagram' | 'end of recording') {
-    this.#recording = seeking;
-    this.#streaming = streaming;
+  constructor(recording: Recording, timeouts: Timeouts, endsAt: 'last datagram' | 'end of recording') {
+    this.#recording = recording;
     this.#timeouts = timeouts;
     this.#endsAtLastDatagram = endsAt === 'last datagram';
-    this.#follower = new WorldFollower(seeking);
+    this.#follower = new WorldFollower(recording);
   }
 
   bounds(): Bounds {
@@ -57,30 +57,41 @@ export class RecordingReader implements Reader {
     this.#bounds = undefined;
     const { duration, growing } = this.bounds();
     const time = Math.min(duration, cue.step === 0 ? cue.time : this.#neighbour(cue.time, cue.step));
-    const filtered = cue.filter.trim() !== '';
-    const world = cue.withState || filtered ? this.#follower.moveTo(time) : null;
-    this.#filter = filtered ? new PduFilter(cue.filter, world?.snapshot()) : null;
-    const alive = cue.withState && world ? world.stateAt(time, this.#timeouts) : EMPTY_BATCH;
+    this.#filter = cue.filter.trim() === '' ? null : new PduFilter(cue.filter, this.#snapshotAt(time));
+    const alive = cue.withState ? this.#aliveAt(time) : EMPTY_BATCH;
     const state = this.#filter?.applyToState(alive) ?? alive;
     if (!cue.withTraffic) return { time, state, parcel: { batch: EMPTY_BATCH, through: time, duration, growing } };
     this.#nextDatagram = this.#recording.datagramAtTime(Math.min(cue.step === 0 ? cue.time : time, duration + 1));
-    return { time, state, parcel: this.#read(this.#recording) };
+    return { time, state, parcel: this.next() };
   }
 
   next(): Parcel {
-    release(this.#streamed.bytes);
-    return this.#read(this.#streaming);
-  }
-
-  #read(recording: Recording): Parcel {
     const { duration, growing } = this.bounds();
-    for (const stored of recording.batchesFrom(this.#nextDatagram)) {
-      if (recording === this.#streaming) this.#streamed = stored;
+    for (const stored of this.#recording.batchesFrom(this.#nextDatagram)) {
       this.#nextDatagram = stored.firstDatagram + stored.count;
       const through = stored.times[stored.count - 1];
       return { batch: this.#filter?.apply(stored) ?? stored, through, duration: Math.max(duration, through), growing };
     }
     return { batch: EMPTY_BATCH, through: growing ? duration + 1 : Infinity, duration, growing };
+  }
+
+  #aliveAt(time: number): Batch {
+    const known = this.#knowledgeAt(time);
+    return (known.alive ??= known.world.stateAt(time, this.#timeouts));
+  }
+
+  #snapshotAt(time: number): Batch {
+    const known = this.#knowledgeAt(time);
+    return (known.snapshot ??= known.world.snapshot());
+  }
+
+  /** The last is kept, since each pass of a loop starts at the same time. */
+  #knowledgeAt(time: number): Knowledge {
+    const old = this.#known;
+    if (old?.time === time && !this.bounds().growing) return old;
+    const world = this.#follower.moveTo(time);
+    for (const spent of [old?.alive, old?.snapshot, old?.world]) if (spent && spent !== world) release(spent.bytes);
+    return (this.#known = { time, world });
   }
 
   #neighbour(time: number, step: number): number {

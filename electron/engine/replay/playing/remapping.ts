@@ -1,9 +1,8 @@
 import type { TransmitSettings } from '../../../../native-schema/api/transmit.ts';
-import { headerOffset } from '../../../../native-schema/dis/codec/offsets.ts';
 import type { PduSpan } from '../../../../native-schema/dis/codec/primitives.ts';
 import { FieldWalker, type VisitField } from '../../../../native-schema/dis/codec/walk.ts';
+import { EXERCISE } from '../../analysis/offsets.ts';
 
-const EXERCISE = headerOffset('exerciseId');
 const STARTS_WITH_SITE: unknown[] = ['entityId', 'eventId', 'objectId', 'site'];
 /** In the one-byte sites of the Live Entity family. */
 const ALL_LIVE_SITES = 0xff;

@@ -1,15 +1,14 @@
-import { fieldOffset } from '../../../../native-schema/dis/codec/offsets.ts';
+import type { PduSpan } from '../../../../native-schema/dis/codec/primitives.ts';
 import { PduType } from '../../../../native-schema/dis/pdu-types.ts';
-import { viewOf, type Flow } from '../../../../native-schema/recording/batch.ts';
+import type { Flow } from '../../../../native-schema/recording/batch.ts';
 import { MILLISECOND, SECOND } from '../../../../native-schema/recording/time.ts';
+import { ENTITY } from '../../analysis/offsets.ts';
 import type { Moment } from '../playing/mode.ts';
 import type { Outlet } from '../playing/outlet.ts';
 import { Queue } from './queue.ts';
 import { restate } from './restating.ts';
 import type { Retiming } from './retiming.ts';
 import type { Shown } from './shown.ts';
-
-const APPEARANCE = fieldOffset('EntityState', 'appearance');
 
 /** A default socket buffer holds about 250 PDUs, so at this pace a receiver may stall for 25 ms and lose nothing. */
 const USUAL_GAP = MILLISECOND / 10;
@@ -49,7 +48,7 @@ export class Announcer {
   thins(shown: Shown): boolean {
     const { now, speed } = this.#moment;
     if (speed <= 1 || now - shown.sentAt >= SHORTEST_INTERVAL) return false;
-    if (shown.view.getInt32(APPEARANCE) !== shown.sentAppearance) return false;
+    if (shown.view.getInt32(shown.offset + ENTITY.appearance) !== shown.sentAppearance) return false;
     shown.owed = true;
     if (!shown.deferred) this.#deferred.push(shown);
     shown.deferred = true;
@@ -60,16 +59,17 @@ export class Announcer {
   settle(shown: Shown): void {
     shown.owed = false;
     shown.sentAt = this.#moment.now;
-    if (shown.type === PduType.EntityState) shown.sentAppearance = shown.view.getInt32(APPEARANCE);
+    if (shown.type === PduType.EntityState)
+      shown.sentAppearance = shown.view.getInt32(shown.offset + ENTITY.appearance);
   }
 
   /** Sends its whole state now, as of the moment's time. */
   announce(shown: Shown): void {
     const { farewell, flow } = shown;
     shown.farewell = null;
-    if (farewell) this.#send(farewell, viewOf(farewell), farewell.length, flow, 0);
+    if (farewell) this.#send(farewell, flow, 0);
     if (!shown.alive) return;
-    this.#send(shown.bytes, shown.view, shown.length, flow, (this.#moment.time - shown.heardAt) / SECOND);
+    this.#send(shown, flow, (this.#moment.time - shown.heardAt) / SECOND);
     this.settle(shown);
   }
 
@@ -99,12 +99,12 @@ export class Announcer {
     return deadline;
   }
 
-  #send(bytes: Uint8Array, view: DataView, length: number, flow: Flow, age: number): void {
+  #send({ bytes, view, offset, length }: PduSpan, flow: Flow, age: number): void {
     const outlet = this.#outlet;
-    const target = outlet.targetOf(bytes, 0, length, flow);
+    const target = outlet.targetOf(bytes, offset, length, flow);
     if (target < 0) return;
     outlet.open(target);
-    outlet.append(view, 0, length);
+    outlet.append(view, offset, length);
     restate(outlet, age);
     this.#retiming.apply(outlet);
     outlet.finish();

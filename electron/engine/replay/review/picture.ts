@@ -2,14 +2,17 @@ import type { Timeouts } from '../../../../native-schema/api/analysis.ts';
 import { spanOf } from '../../../../native-schema/dis/codec/primitives.ts';
 import { FieldWalker, type VisitField } from '../../../../native-schema/dis/codec/walk.ts';
 import type { PduCursor } from '../../../../native-schema/dis/framing.ts';
+import { hasStatusBit, StatusBit } from '../../../../native-schema/dis/pdu-status.ts';
 import { PduType } from '../../../../native-schema/dis/pdu-types.ts';
 import { EMPTY_BATCH, type Batch } from '../../../../native-schema/recording/batch.ts';
 import { MILLISECOND, SECOND } from '../../../../native-schema/recording/time.ts';
+import { release } from '../../../../native-schema/release.ts';
 import { World } from '../../analysis/world/world.ts';
 import type { Moment } from '../playing/mode.ts';
 import type { Outlet } from '../playing/outlet.ts';
 import { Announcer } from './announcer.ts';
-import { isCoupled, losesBeams, markEnded, restate } from './restating.ts';
+import { losesBeams, markEnded } from './endings.ts';
+import { restate } from './restating.ts';
 import type { Retiming } from './retiming.ts';
 import { Shown } from './shown.ts';
 
@@ -41,6 +44,7 @@ export class Picture {
 
   /** Replaces the picture, while the moment is still that of the old one. Sends all of it, or only what differs. */
   show(state: Batch, extent: 'all' | 'changes'): void {
+    release(this.#world.bytes);
     const world = (this.#world = new World(state));
     const before = this.#bySlot;
     const kept = new Set<Shown>();
@@ -80,7 +84,8 @@ export class Picture {
     }
     const shown = this.#follow(slot);
     if (!shown) return true;
-    if (shown.type === PduType.EntityState && !isCoupled(cursor) && this.#announcer.thins(shown)) return false;
+    if (shown.type === PduType.EntityState && !hasStatusBit(cursor, StatusBit.coupled) && this.#announcer.thins(shown))
+      return false;
     // An update is only part of the state, which is no use to a receiver that lacks the rest.
     const partial = cursor.type === PduType.EntityStateUpdate && (shown.owed || !shown.announced);
     if (partial) this.#announcer.announce(shown);
@@ -135,10 +140,10 @@ export class Picture {
   }
 
   #prepareFarewell(shown: Shown): void {
-    const pdu = spanOf(shown.bytes.slice(0, shown.length));
+    const pdu = spanOf(shown.bytes.slice(shown.offset, shown.offset + shown.length));
     restate(pdu, (this.#moment.time - shown.heardAt) / SECOND);
     const length = markEnded(pdu);
-    if (length > 0) shown.farewell ??= pdu.bytes.subarray(0, length);
+    if (length > 0) shown.farewell ??= { ...pdu, length };
   }
 
   #retire(shown: Shown): void {

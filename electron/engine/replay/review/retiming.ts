@@ -1,6 +1,6 @@
 import { FLAT_OUT } from '../../../../native-schema/api/transmit.ts';
 import { AppearanceBit } from '../../../../native-schema/dis/appearance.ts';
-import { fieldOffset, headerOffset } from '../../../../native-schema/dis/codec/offsets.ts';
+import { headerOffset } from '../../../../native-schema/dis/codec/offsets.ts';
 import { scaleField, type PduSpan } from '../../../../native-schema/dis/codec/primitives.ts';
 import { FieldWalker, type VisitField } from '../../../../native-schema/dis/codec/walk.ts';
 import { PduType } from '../../../../native-schema/dis/pdu-types.ts';
@@ -11,10 +11,10 @@ import {
   TIMESTAMP_OFFSET,
 } from '../../../../native-schema/dis/timestamp.ts';
 import { HOUR, MILLISECOND, SECOND } from '../../../../native-schema/recording/time.ts';
+import { ENTITY } from '../../analysis/offsets.ts';
 import type { Moment } from '../playing/mode.ts';
 
 const TYPE = headerOffset('pduType');
-const APPEARANCE = fieldOffset('EntityState', 'appearance');
 /** Two units of a timestamp, so that rounding cannot make two stamps equal. */
 const STAMP_STEP = HOUR / 2 ** 30;
 
@@ -52,7 +52,8 @@ export class Retiming {
     view.setUint32(offset + TIMESTAMP_OFFSET, encodeTimestamp((this.#pastHour + this.#lastStamped) / SECOND, absolute));
     if (speed !== 1 && speed !== FLAT_OUT) this.#rates.walk(pdu, this.#scale);
     if (pdu.bytes[offset + TYPE] !== PduType.EntityState) this.#clockTimes.walk(pdu, this.#shift);
-    else if (speed === 0) view.setInt32(offset + APPEARANCE, view.getInt32(offset + APPEARANCE) | AppearanceBit.frozen);
+    else if (speed === 0)
+      view.setInt32(offset + ENTITY.appearance, view.getInt32(offset + ENTITY.appearance) | AppearanceBit.frozen);
   }
 
   readonly #scale: VisitField = (field, offset) => {

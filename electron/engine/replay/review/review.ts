@@ -1,26 +1,20 @@
 import type { TransmitSettings } from '../../../../native-schema/api/transmit.ts';
+import { carriesSound } from '../../../../native-schema/dis/audio/signal.ts';
 import { fieldOffset, minimumLength } from '../../../../native-schema/dis/codec/offsets.ts';
 import { PduCursor } from '../../../../native-schema/dis/framing.ts';
+import { hasStatusBit, StatusBit } from '../../../../native-schema/dis/pdu-status.ts';
 import { pduNameOf, PduType } from '../../../../native-schema/dis/pdu-types.ts';
 import { EMPTY_BATCH, type Batch } from '../../../../native-schema/recording/batch.ts';
 import { isCommand } from '../commands.ts';
 import type { Mode, Moment } from '../playing/mode.ts';
 import type { Outlet } from '../playing/outlet.ts';
 import { Picture } from './picture.ts';
-import { isCoupled } from './restating.ts';
 import { Retiming, type Epochs } from './retiming.ts';
 
-const ENCODING = fieldOffset('Signal', 'encodingScheme');
 const DATA_LINK = fieldOffset('Signal', 'tdlType');
-const ENCODING_CLASS_SHIFT = 14;
-const AUDIO = 0;
 
-function isVoice({ type, view, offset, length }: PduCursor): boolean {
-  if ((type !== PduType.Signal && type !== PduType.IntercomSignal) || length < minimumLength(type)) return false;
-  return (
-    view.getUint16(offset + ENCODING) >>> ENCODING_CLASS_SHIFT === AUDIO && view.getUint16(offset + DATA_LINK) === 0
-  );
-}
+const isVoice = (cursor: PduCursor): boolean =>
+  carriesSound(cursor) && cursor.view.getUint16(cursor.offset + DATA_LINK) === 0;
 
 /** Recorded traffic, changed as little as it takes to look right in a receiver that knows nothing of the replay. */
 export class ReviewMode implements Mode {
@@ -60,7 +54,7 @@ export class ReviewMode implements Mode {
       const coupled: boolean = extendsLast && cursor.type === PduType.Attribute;
       let target = openTarget;
       if (!coupled) target = this.#passes(cursor) ? outlet.targetOf(bytes, offset, length, cursor.flow) : -1;
-      extendsLast = cursor.isPdu && isCoupled(cursor);
+      extendsLast = cursor.isPdu && hasStatusBit(cursor, StatusBit.coupled);
       if (target >= 0) {
         if (target === openTarget) outlet.append(view, lastEnd, offset - lastEnd);
         else outlet.open(target);

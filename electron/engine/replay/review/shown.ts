@@ -1,6 +1,11 @@
+import type { PduSpan } from '../../../../native-schema/dis/codec/primitives.ts';
 import { UNKNOWN_FLOW, viewOf, type Flow } from '../../../../native-schema/recording/batch.ts';
 import { copyBytes } from '../../../../native-schema/copy-bytes.ts';
 import type { World } from '../../analysis/world/world.ts';
+
+/** Copies share blocks of memory: a buffer for each would take three times the room of its PDU. */
+const BLOCK_BYTES = 8192;
+let block = { bytes: new Uint8Array(), view: viewOf(new Uint8Array()), used: 0 };
 
 /**
  * One thing in the picture: an entity, a radio, an emitter. It spans its own copy of the last PDU heard,
@@ -9,9 +14,9 @@ import type { World } from '../../analysis/world/world.ts';
 export class Shown {
   readonly key: string;
   readonly type: number;
-  bytes = new Uint8Array();
-  view: DataView = viewOf(this.bytes);
-  readonly offset = 0;
+  bytes = block.bytes;
+  view = block.view;
+  offset = 0;
   length = 0;
   heardAt = 0;
   flow: Flow = UNKNOWN_FLOW;
@@ -27,7 +32,8 @@ export class Shown {
   /** False once it is to be taken down. */
   alive = true;
   /** The PDU that ends it, or the beams that it has lost. */
-  farewell: Uint8Array | null = null;
+  farewell: PduSpan | null = null;
+  #room = 0;
   readonly #exercise: number;
   readonly #id: number;
   readonly #part: number;
@@ -56,13 +62,22 @@ export class Shown {
 
   copyFrom(world: World, slot: number): void {
     this.length = world.lengthOf(slot);
-    if (this.length > this.bytes.length) {
-      this.bytes = new Uint8Array(this.length);
-      this.view = viewOf(this.bytes);
-    }
-    copyBytes(world.view, world.offsetOf(slot), this.length, this.view, 0);
+    if (this.length > this.#room) this.#makeRoom();
+    copyBytes(world.view, world.offsetOf(slot), this.length, this.view, this.offset);
     this.heardAt = world.timeOf(slot);
     this.flow = world.flowOf(slot);
     this.alive = true;
+  }
+
+  #makeRoom(): void {
+    if (block.used + this.length > block.bytes.length) {
+      const bytes = new Uint8Array(Math.max(BLOCK_BYTES, this.length));
+      block = { bytes, view: viewOf(bytes), used: 0 };
+    }
+    this.bytes = block.bytes;
+    this.view = block.view;
+    this.offset = block.used;
+    this.#room = this.length;
+    block.used += this.length;
   }
 }

@@ -1,7 +1,8 @@
 import { createHistogram } from 'node:perf_hooks';
 import { setImmediate } from 'node:timers/promises';
 import type { TransmitStatus } from '../../../../native-schema/api/transmit.ts';
-import { MILLISECOND, SECOND } from '../../../../native-schema/recording/time.ts';
+import { MILLISECOND } from '../../../../native-schema/recording/time.ts';
+import { Rate } from '../../capture/rate.ts';
 import { formatEndpoint } from '../../net/addresses.ts';
 import { AT_ONCE, type OutboxReader } from '../../net/sending/outbox.ts';
 import type { Sender } from '../../net/sending/sender.ts';
@@ -22,7 +23,7 @@ export class SendingLoop {
   readonly #sender: Sender;
   readonly #sleeper = new Sleeper(monotonicNow, blockFor, process.platform === 'linux' ? 'fine' : 'coarse');
   readonly #lateness = createHistogram();
-  #rate = { since: monotonicNow(), datagrams: 0, perSecond: 0 };
+  readonly #rate = new Rate();
 
   constructor(outbox: OutboxReader, sender: Sender) {
     this.#outbox = outbox;
@@ -79,13 +80,10 @@ export class SendingLoop {
 
   #report(now: number): SenderReport {
     const { datagrams, bytes, unsent, lastRefusal } = this.#sender;
-    const { since, datagrams: before } = this.#rate;
-    if (now - since >= SECOND) {
-      this.#rate = { since: now, datagrams, perSecond: ((datagrams - before) * SECOND) / (now - since) };
-    }
+    const datagramsPerSecond = this.#rate.note(now, datagrams).perSecond;
     const lateness = { p99: this.#lateness.percentile(99), worst: this.#lateness.max };
     return {
-      figures: { datagrams, bytes, datagramsPerSecond: this.#rate.perSecond, unsent, lateness },
+      figures: { datagrams, bytes, datagramsPerSecond, unsent, lateness },
       problem: lastRefusal && describeRefusal(lastRefusal.code, formatEndpoint(lastRefusal.target)),
     };
   }
