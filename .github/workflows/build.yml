@@ -10,7 +10,13 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-24.04, windows-latest, macos-latest]
+        include:
+          - os: ubuntu-24.04
+            hotwash: release/linux-unpacked/resources/bin/hotwash
+          - os: windows-latest
+            hotwash: release/win-unpacked/resources/bin/hotwash.cmd
+          - os: macos-latest
+            hotwash: release/mac-arm64/Hotwash.app/Contents/Resources/bin/hotwash
     runs-on: ${{ matrix.os }}
     timeout-minutes: 60
     env:
@@ -52,6 +58,9 @@ jobs:
             release/*.AppImage
             release/*.exe
             release/*.dmg
+      - name: Record with the packaged command line
+        shell: bash
+        run: ${{ matrix.hotwash }} record release/check.hotwash --listen 127.0.0.1:23903 --duration 1s
 
       # As root, since the tests make networks and mounts of their own, and watch them with tcpdump.
       - name: Test, with the npm package installed and a display

@@ -42,7 +42,7 @@ test('the desktop app opens, records, transmits, and asks before it quits', asyn
 
   // On Linux this takes the foreign-function path into shared memory, and everywhere SQLite and zstd in a worker.
   await page.getByRole('button', { name: 'Record', exact: true }).click();
-  await page.getByLabel('Listen to').fill('239.1.2.3:23902');
+  await page.getByLabel('Listen to', { exact: true }).fill('239.1.2.3:23902');
   await page.getByRole('checkbox', { name: /127\.0\.0\.1/ }).check();
   await page.getByLabel('File', { exact: true }).fill(live);
   await page.getByRole('button', { name: 'Start recording' }).click();
