@@ -11,8 +11,8 @@ import { Scene } from './scene.ts';
 
 /** While playing, a picture is dead-reckoned this far before the next is asked for. */
 const PICTURE_LIFE = 250 * MILLISECOND;
-/** Fast playback asks no more often than this. */
-const LEAST_REST_MS = 50;
+/** The least time between pictures while playing. Those of a great crowd would otherwise take the time that its frames need. */
+const restMs = (entities: number): number => Math.max(50, entities / 100);
 /** At normal speed. A playhead that is further from the picture has jumped, and the old picture waits for the new. */
 const LONGEST_RECKONING = 1.5 * SECOND;
 
@@ -58,7 +58,7 @@ export class Feed {
     $effect(() => {
       const { time, playing } = playhead;
       untrack(() => {
-        const isRested = !this.pictures.loading && performance.now() - this.#askedAt >= LEAST_REST_MS;
+        const isRested = !this.pictures.loading && performance.now() - this.#askedAt >= restMs(this.#scene?.count ?? 0);
         if (playing && !(isRested && Math.abs(time - this.#asked) >= PICTURE_LIFE)) return;
         [this.#asked, this.#askedAt] = [time, performance.now()];
       });
