@@ -4,13 +4,14 @@
   import { toLonLat } from 'ol/proj.js';
   import { untrack } from 'svelte';
   import { devicePixelRatio } from 'svelte/reactivity/window';
+  import type { EntityKey } from '../../native-schema/api/requests/review.ts';
   import { handleCommands } from '../commands/registry.svelte.ts';
   import { Query } from '../engine/query.svelte.ts';
   import { changeSettings, session } from '../engine/session.svelte.ts';
   import EntityCard from '../panels/entities/EntityCard.svelte';
   import { chooseFile } from '../state/files.svelte.ts';
   import { attempt } from '../state/toasts.svelte.ts';
-  import { view, type EntityKey } from '../state/view.svelte.ts';
+  import { view } from '../state/view.svelte.ts';
   import { attention } from './attention.svelte.ts';
   import { BaseMap } from './base-map.ts';
   import { Camera } from './camera.svelte.ts';

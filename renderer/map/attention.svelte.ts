@@ -1,5 +1,5 @@
 import type { Incident } from '../../native-schema/api/analysis.ts';
-import type { EntityKey } from '../state/view.svelte.ts';
+import type { EntityKey } from '../../native-schema/api/requests/review.ts';
 
 /** What the map should bring into view, once it has the picture for the playhead. */
 export interface Subject {

@@ -63,7 +63,11 @@ export class BaseMap {
 
   showIn(target: HTMLElement): () => void {
     this.map.setTarget(target);
-    return () => this.map.dispose();
+    return () => {
+      // The land is kept for the next map, and must not keep this one.
+      this.#land.clear(true);
+      this.map.dispose();
+    };
   }
 
   showScaleIn(target: HTMLElement): void {

@@ -1,5 +1,6 @@
 import type { Timeouts } from '../../native-schema/api/analysis.ts';
 import { secondsToReckon, Standing, STATE_LENGTH, type Picture } from '../../native-schema/api/picture.ts';
+import type { EntityKey } from '../../native-schema/api/requests/review.ts';
 import { damageOf, isExpended, sideIndexOf, SIDES } from '../../native-schema/dis/appearance.ts';
 import { fieldOffset, headerOffset } from '../../native-schema/dis/codec/offsets.ts';
 import { isOnEarth, toGeodetic } from '../../native-schema/dis/coordinates.ts';
@@ -24,7 +25,6 @@ import {
 import { magnitude, vector } from '../../native-schema/dis/rotation.ts';
 import { viewOf } from '../../native-schema/recording/batch.ts';
 import { SECOND } from '../../native-schema/recording/time.ts';
-import type { EntityKey } from '../state/view.svelte.ts';
 import { readAggregateMarking, readAggregateMotion } from './aggregates.ts';
 import { project } from './projection.ts';
 import { aggregateCode, symbolCode } from './symbol-codes.ts';

@@ -5,8 +5,6 @@ import { changeSettings } from '../engine/session.svelte.ts';
 import { playhead } from './playhead.svelte.ts';
 import { viewport } from './viewport.svelte.ts';
 
-export type { EntityKey };
-
 /** What the user is looking at in the open recording. None of it changes what is transmitted or recorded. */
 class View {
   /** Always a valid filter, or empty. */

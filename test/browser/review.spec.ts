@@ -162,6 +162,16 @@ test('entities are searched however a callsign is typed, and the panels are acce
     await expect(rowsOf(page, 'Entities').first()).toContainText(/VIPER 12\s.*F-16/s);
   }
   await search.fill('');
+  await expect(rowsOf(page, 'Entities').first()).toContainText('ANVIL 11');
+  // Enter comes before the answer to the search, and in a list that has been scrolled.
+  await page.getByRole('listbox', { name: 'Entities' }).evaluate((list) => list.scrollTo(0, list.scrollHeight));
+  await search.evaluate((input) => {
+    input.value = 'bear';
+    input.dispatchEvent(new Event('input', { bubbles: true }));
+    queueMicrotask(() => input.dispatchEvent(new KeyboardEvent('keydown', { key: 'Enter', bubbles: true })));
+  });
+  await expect(card(page).getByRole('heading')).toHaveText('BEAR 11');
+  await search.fill('');
   await search.blur();
   await findCallsign(page, 'wolf 104');
   await expect(rowsOf(page, 'Entities').and(page.getByRole('option', { selected: true }))).toContainText('WOLF 104');

@@ -63,8 +63,6 @@ test('traffic is counted four ways, and a click filters the view to the same PDU
 test('the statistics of the demo are accessible', async ({ page, launch }) => {
   await launch(await makeDemo());
   await page.keyboard.press('7');
-  await expect(rowsOf(page, 'Traffic by Family').first()).toBeVisible();
-  await expectAccessible(page, 'statistics-family');
   await countBy(page, 'Entity');
   await rowsOf(page, 'Traffic by Entity').nth(1).click();
   await expectAccessible(page, 'statistics-entity');

@@ -47,8 +47,10 @@ test('the keys move the playhead, the range and the zoom', async ({ page, launch
   await press(page, '0');
   await expect(ruler).toContainText('1:00');
 
+  // Space plays, though the focus is still on the list that was clicked.
+  await page.getByLabel('Speed').click();
   await page.getByLabel('Speed').selectOption('16×');
-  await page.getByRole('button', { name: 'Play or pause' }).click();
+  await press(page, 'Enter', 'Space');
   await expect(page.getByRole('button', { name: 'Play or pause' }).locator('.lucide-play')).toBeVisible();
   await expect(timeField(page)).toHaveValue('0:21.000');
   await press(page, 'Escape', 'j');
@@ -99,13 +101,22 @@ test('bookmarks are stored at once as text, can be undone, and play as the debri
   await press(page, 'Control+z');
   await expect.poll(() => notesShown(page)).toEqual(['The opening move', MARKUP]);
 
+  // The move is asked for before the engine has answered about the note.
+  await typeTime(page, '1:00');
+  await press(page, 'Escape');
+  await page.getByLabel('Note', { exact: true }).last().fill(`${MARKUP}!`);
+  await page
+    .getByRole('button', { name: 'Move to the playhead' })
+    .last()
+    .evaluate((button) => (button.focus(), button.click()));
+
   await launch(path);
   await press(page, '4', 'n');
   const debrief = page.getByRole('region', { name: 'Debrief' });
   await expect(debrief).toContainText(/1 of 2.*The opening move/s);
   await expectAccessible(page, 'debrief');
   await press(page, 'n');
-  await expect(debrief).toContainText(MARKUP);
+  await expect(debrief).toContainText(`${MARKUP}!`);
   await expect(page.getByLabel('Range start')).toHaveValue('0:50.000');
   await press(page, 'n');
   await expect(debrief).toBeHidden();

@@ -1,5 +1,5 @@
 import { TRAIL_POINTS, TRAIL_STEP } from '../../../native-schema/api/picture.ts';
-import type { EntityKey } from '../../state/view.svelte.ts';
+import type { EntityKey } from '../../../native-schema/api/requests/review.ts';
 import { keyText } from '../scene.ts';
 import { setPen, type Frame } from './frame.ts';
 

@@ -4,6 +4,7 @@
   import LocateFixed from '@lucide/svelte/icons/locate-fixed';
   import Pencil from '@lucide/svelte/icons/pencil';
   import X from '@lucide/svelte/icons/x';
+  import type { EntityKey } from '../../../native-schema/api/requests/review.ts';
   import { LONGEST_NAME } from '../../../native-schema/api/requests/notes.ts';
   import { Damage, SIDES } from '../../../native-schema/dis/appearance.ts';
   import { labelOf } from '../../../native-schema/dis/display/text.ts';
@@ -16,7 +17,7 @@
   import { notes } from '../../state/notes.svelte.ts';
   import { formatTime } from '../../state/time-text.ts';
   import { attempt } from '../../state/toasts.svelte.ts';
-  import { goTo, view, type EntityKey } from '../../state/view.svelte.ts';
+  import { goTo, view } from '../../state/view.svelte.ts';
   import CommandButton from '../../ui/CommandButton.svelte';
   import IconButton from '../../ui/IconButton.svelte';
   import { showIncident } from '../incidents/show-incident.ts';
