@@ -23,6 +23,11 @@ export class BatchBuilder {
   #sourceBytes = EMPTY_BATCH.bytes;
   #source = viewOf(this.#sourceBytes);
 
+  /** It grows as needed; `expectedBytes` only saves it the steps. */
+  constructor(expectedBytes = 0) {
+    if (expectedBytes > FIRST_BYTES) this.#use(new Uint8Array(expectedBytes));
+  }
+
   /** Adds a datagram of zeros for the caller to fill in, and returns its offset in `bytes`. Reuse `flow` objects. */
   reserve(length: number, time: number, flow: Flow): number {
     const offset = this.byteLength;

@@ -1,5 +1,6 @@
 import type { Database } from 'better-sqlite3';
 import { EMPTY_BATCH, type Batch } from '../../../native-schema/recording/batch.ts';
+import { release } from '../../../native-schema/release.ts';
 import type { AlongsideFunctions } from '../analysis/alongside.thread.ts';
 import { saveAnalysis } from '../analysis/save.ts';
 import type { AnalysisUpdate } from '../analysis/update.ts';
@@ -33,7 +34,7 @@ async function writeChunks(database: Database, source: Source, task: Task): Prom
       writer.append(batch);
       for (const chunk of sealed.splice(0)) {
         thread ??= startThread('analysis/alongside', { data: source.startingState });
-        const update = thread.call.analyse(chunk, 'progress');
+        const update = thread.call.analyse(chunk, 'progress').finally(() => release(chunk.bytes));
         // A failure is met where the update is awaited, or not at all if the work has been given up.
         update.catch(() => undefined);
         updates.push(update);

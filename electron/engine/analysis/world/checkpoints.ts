@@ -1,4 +1,5 @@
 import type { Batch } from '../../../../native-schema/recording/batch.ts';
+import { release } from '../../../../native-schema/release.ts';
 import { packBatch, unpackBatch, type PackedBatch } from '../../store/packing.ts';
 import type { Recording } from '../../store/recording.ts';
 import type { SqlValue } from '../update.ts';
@@ -11,7 +12,9 @@ export interface Checkpoint {
 }
 
 export function checkpointRow(world: World, nextDatagram: number): SqlValue[] {
-  const { codec, size, checksum, data } = packBatch(world.snapshot());
+  const state = world.snapshot();
+  const { codec, size, checksum, data } = packBatch(state);
+  release(state.bytes);
   return [nextDatagram, world.time, codec, size, checksum, new Uint8Array(data)];
 }
 

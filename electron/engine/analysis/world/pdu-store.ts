@@ -89,7 +89,7 @@ export class PduStore {
 
   /** Copies of the PDUs in some slots, in the order given, each at the time it was last heard. */
   batchOf(slots: Iterable<number>): Batch {
-    const builder = new BatchBuilder();
+    const builder = new BatchBuilder(this.#used);
     for (const slot of slots) {
       builder.addBytes(this.view, this.offsetOf(slot), this.lengthOf(slot), this.timeOf(slot), this.flowOf(slot));
     }
