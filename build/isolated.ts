@@ -2,14 +2,18 @@
 // Where none can be made it runs as it is, and the tests and benchmarks keep to loopback by themselves.
 import { spawnSync } from 'node:child_process';
 
-const PREPARE = 'PATH="$PATH:/usr/sbin:/sbin" && ip link set lo up multicast on && ip route add 224.0.0.0/4 dev lo';
+/** Readies a new namespace: loopback is up, and multicast goes to it. */
+export const LOOPBACK_ONLY =
+  'PATH="$PATH:/usr/sbin:/sbin" && ip link set lo up multicast on && ip route add 224.0.0.0/4 dev lo';
 const AS_ROOT = ['--net'];
 const AS_USER = ['--net', '--map-root-user'];
 
 export function runIsolated(command: string[]): number {
-  const flags = [AS_ROOT, AS_USER].find((each) => spawnSync('unshare', [...each, 'sh', '-c', PREPARE]).status === 0);
+  const flags = [AS_ROOT, AS_USER].find(
+    (each) => spawnSync('unshare', [...each, 'sh', '-c', LOOPBACK_ONLY]).status === 0,
+  );
   const [program, ...args] = flags
-    ? ['unshare', ...flags, 'sh', '-c', `${PREPARE} && exec "$@"`, 'sh', ...command]
+    ? ['unshare', ...flags, 'sh', '-c', `${LOOPBACK_ONLY} && exec "$@"`, 'sh', ...command]
     : command;
   return spawnSync(program, args, { stdio: 'inherit' }).status ?? 1;
 }

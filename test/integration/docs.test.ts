@@ -4,6 +4,7 @@ import { copyFileSync, existsSync, globSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { LOOPBACK_ONLY } from '../../build/isolated.ts';
 import { CLI, hotwash, ROOT, scratch } from '../support/cli.ts';
 import { isIsolated } from '../support/needs.ts';
 
@@ -21,7 +22,7 @@ describe.runIf(isIsolated())('the commands', () => {
     copyFileSync(exercise, join(cwd, 'exercise.hotwash'));
     const script = ['hotwash() { "$NODE" "$CLI" "$@"; }', ...blocksOf(page, 'sh')].join('\n');
     // The examples use the default port, so they get a network that no other test is on.
-    const alone = 'ip link set lo up multicast on && ip route add 224.0.0.0/4 dev lo && exec bash -euxc "$0"';
+    const alone = `${LOOPBACK_ONLY} && exec bash -euxc "$0"`;
     const env = { ...process.env, NODE: process.execPath, CLI, HOTWASH_HOME: scratch() };
     const { status, stderr } = spawnSync('unshare', ['--net', 'sh', '-c', alone, script], {
       cwd,

@@ -5,6 +5,7 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { onTestFinished } from 'vitest';
+import { LOOPBACK_ONLY } from '../../build/isolated.ts';
 import { readLosses, readRuns } from '../../electron/engine/store/annotations.ts';
 import { openRecording } from '../../electron/engine/store/open.ts';
 import { Recording } from '../../electron/engine/store/recording.ts';
@@ -84,7 +85,7 @@ export const upTo = (count, first = 0) => Array.from({ length: count }, (_, inde
 
 /** A network and mount namespace with only loopback, which lasts as long as the test. */
 export async function privateMachine() {
-  const setUp = 'ip link set lo up multicast on && ip route add 224.0.0.0/4 dev lo && echo ready && exec cat';
+  const setUp = `${LOOPBACK_ONLY} && echo ready && exec cat`;
   const holder = spawn('unshare', ['--net', '--mount', 'sh', '-c', setUp]);
   onTestFinished(() => void holder.kill());
   await once(holder.stdout, 'data');
