@@ -8,7 +8,7 @@ async function readLand(): Promise<Feature[]> {
     worker.onmessage = ({ data }: MessageEvent<Outline[]>) => resolve(data);
     worker.onerror = () => reject(new Error('The outline of the land could not be read: reload the window.'));
   }).finally(() => worker.terminate());
-  return outlines.map(({ points, ends }) => new Feature(new Polygon(points as unknown as number[], 'XY', ends)));
+  return outlines.map(({ points, ends }) => new Feature(new Polygon(points, 'XY', ends)));
 }
 
 let land: Promise<Feature[]> | undefined;

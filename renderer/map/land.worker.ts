@@ -1,12 +1,13 @@
 // Reads the built-in world outline, Natural Earth at 1:10 million. On the page's own thread, it would stall the first scrub.
+import { fromEPSG4326 } from 'ol/proj/epsg3857.js';
 import { feature } from 'topojson-client';
 import type { GeometryCollection, Topology } from 'topojson-specification';
 import atlasUrl from 'world-atlas/countries-10m.json?url';
-import { nearestCopy, project } from './projection.ts';
+import { nearestCopy } from './projection.ts';
 
 /** An island or a country: the map coordinates of its rings, end to end, and where each ring ends. */
 export interface Outline {
-  points: Float64Array;
+  points: number[];
   ends: number[];
 }
 
@@ -22,14 +23,14 @@ function unwrapped(ring: number[][], near: number): number[] {
 /** What reaches past the antimeridian has a copy on the other side. */
 function outlinesOf(rings: number[][][]): Outline[] {
   const parts = rings.map((ring) => unwrapped(ring, rings[0][0][0]));
-  const flat = new Float64Array(([] as number[]).concat(...parts));
+  const flat = ([] as number[]).concat(...parts);
   let end = 0;
   const ends = parts.map((part) => (end += part.length));
   const longitudes = parts[0].filter((_, index) => index % 2 === 0);
   const shifts = [0, longitudes.some((x) => x > 180) && -360, longitudes.some((x) => x < -180) && 360];
   return shifts
     .filter((shift) => shift !== false)
-    .map((shift) => ({ points: project(flat.map((value, index) => (index % 2 ? value : value + shift))), ends }));
+    .map((shift) => ({ points: fromEPSG4326(flat.map((value, index) => (index % 2 ? value : value + shift))), ends }));
 }
 
 async function readOutlines(): Promise<Outline[]> {
