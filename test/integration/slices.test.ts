@@ -5,6 +5,7 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { demoSource } from '../../electron/engine/demo/demo-source.ts';
 import { previewExport } from '../../electron/engine/formats/export-preview.ts';
 import { exportFile } from '../../electron/engine/formats/export.ts';
+import { importFiles } from '../../electron/engine/formats/import.ts';
 import { EXPORT_FORMATS } from '../../native-schema/api/export.ts';
 import { MINUTE, SECOND } from '../../native-schema/recording/time.ts';
 import { read, saved } from '../support/captures.ts';
@@ -122,6 +123,11 @@ describe('a slice', () => {
     const first = await killIn(path, { from: '45.05' });
     expect(first).toMatchObject({ ...kept, time: 0.05 });
     expect(await killIn(first.path, { from: '0.05' })).toMatchObject({ ...kept, time: 0 });
+    const merged = join(scratch(), 'merged.hotwash');
+    await importFiles([{ path: (await exported(path, 'hotwash', { from: '100' })).path }, { path: first.path }], {
+      path: merged,
+    });
+    expect(await killIn(merged, {})).toMatchObject({ ...kept, time: 0.05 });
     expect(await killIn(path, { from: '45.05', filter: FILTER })).toMatchObject(kept);
     for (const filter of ['family != warfare', 'family == warfare or marking == VICTIM']) {
       const { shooter, path: cut } = await killIn(path, { from: '45.05', filter });

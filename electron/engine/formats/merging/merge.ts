@@ -5,7 +5,7 @@ import { shiftBatch, type Batch } from '../../../../native-schema/recording/batc
 import { formatUtc, LONGEST_RECORDING, SECOND } from '../../../../native-schema/recording/time.ts';
 import { UNDATED_ORIGIN } from '../reading/foreign-source.ts';
 import type { Source } from '../source.ts';
-import { shiftAnnotations } from '../slicing/time-range.ts';
+import { shiftAnnotations, shiftedCauses } from '../slicing/time-range.ts';
 import { DuplicateFinder } from './duplicates.ts';
 import { Interleaver } from './interleaver.ts';
 
@@ -112,6 +112,7 @@ export function mergeSources(inputs: readonly MergeInput[]): MergedSource {
     batches: interleaver.drain(Infinity, (lane, lanes) => finder.isNew(lane, lanes)),
     fraction: () => placed.reduce((sum, { source }) => sum + source.fraction(), 0) / placed.length,
     annotations: () => mergeAnnotations(placed),
+    causes: async () => (await Promise.all(placed.map(({ source, shift }) => shiftedCauses(source, shift)))).flat(),
     outcome: () => ({ duplicates: finder.duplicates, remarks: remarksOn(placed, finder) }),
   };
 }

@@ -8,7 +8,7 @@ import { shiftBatch, type Batch } from '../../../../native-schema/recording/batc
 import type { TimeRange } from '../../../../native-schema/recording/time.ts';
 import { EXERCISE, SUBJECT } from '../../analysis/offsets.ts';
 import type { Source } from '../source.ts';
-import { shiftAnnotations } from './time-range.ts';
+import { shiftAnnotations, shiftedCauses } from './time-range.ts';
 
 const SHORTEST_STATE = minimumLength(PduType.EntityState);
 
@@ -76,6 +76,6 @@ export function sliceSource(source: Source, range: TimeRange, filter = ''): Sour
     metadata: { cut_from_origin: source.metadata?.cut_from_origin ?? String(source.origin) },
     fraction: () => source.fraction(),
     annotations,
-    causes: async () => ((await source.causes?.()) ?? []).map((cause) => ({ ...cause, time: cause.time - start })),
+    causes: () => shiftedCauses(source, -start),
   };
 }

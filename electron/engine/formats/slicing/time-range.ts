@@ -2,7 +2,7 @@ import type { Annotations } from '../../../../native-schema/recording/annotation
 import { indexAtTime, sliceBatch, sliceBatchByTime, type Batch } from '../../../../native-schema/recording/batch.ts';
 import type { TimeRange } from '../../../../native-schema/recording/time.ts';
 import type { Task } from '../../task.ts';
-import { readSource, type Source } from '../source.ts';
+import { readSource, type Cause, type Source } from '../source.ts';
 
 /** The annotations that fall in a range, with those that cross its ends clipped. */
 export function annotationsWithin(all: Annotations, { from, until }: TimeRange): Annotations {
@@ -75,4 +75,8 @@ export function shiftAnnotations(all: Annotations, nanoseconds: number): Annotat
     entityNames: all.entityNames,
     killCredits: all.killCredits.map((credit) => ({ ...credit, time: credit.time + nanoseconds })),
   };
+}
+
+export async function shiftedCauses(source: Source, nanoseconds: number): Promise<Cause[]> {
+  return ((await source.causes?.()) ?? []).map((cause) => ({ ...cause, time: cause.time + nanoseconds }));
 }
