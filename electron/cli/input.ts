@@ -40,9 +40,13 @@ export function inputOptions({ from, until, filter, disPort }: InputFlags): Inpu
   return { from, until, filter, disPorts: disPort, onImport: noticeImport, onDamage: noticeDamage };
 }
 
-/** The traffic alone, with no starting state. */
+/** The traffic alone, with no starting state. Each batch is good until the next. */
 export async function openInput(path: string, flags: InputFlags = {}): Promise<OpenSource> {
-  return openSource(path, { ...inputOptions(flags), needsState: false }, terminalTask('Reading')).finally(clearStatus);
+  return openSource(
+    path,
+    { ...inputOptions(flags), needsState: false, keepsBatches: false },
+    terminalTask('Reading'),
+  ).finally(clearStatus);
 }
 
 /** The whole file: a range or a filter is the caller's to apply. */

@@ -1,7 +1,6 @@
 // Fields that need only the datagram's addresses or the start of the PDU.
-import { subjectOf } from '../dis/codec/fixed-fields.ts';
+import { subjectId, subjectOf } from '../dis/codec/fixed-fields.ts';
 import { headerOffset } from '../dis/codec/offsets.ts';
-import { readNumber } from '../dis/codec/primitives.ts';
 import { isWellFormed } from '../dis/codec/soundness.ts';
 import { ALL, applicationOf, siteOf } from '../dis/ids.ts';
 import { FAMILIES, familyOf, pduNameOf, PduType, pduTypeName } from '../dis/pdu-types.ts';
@@ -91,8 +90,8 @@ function subjectIs(comparison: Comparison): PduTest {
 function subjectPart(comparison: Comparison, partOf: (id: number) => number): PduTest {
   const test = numberTest(comparison, { most: ALL });
   return (cursor) => {
-    const subject = subjectOf(cursor);
-    return subject !== null && test(partOf(readNumber(cursor.view, cursor.offset + subject.offset, subject.primitive)));
+    const id = subjectId(cursor);
+    return id >= 0 && test(partOf(id));
   };
 }
 

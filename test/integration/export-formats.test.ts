@@ -1,13 +1,17 @@
 import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { parse } from 'csv-parse/sync';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { demoSource } from '../../electron/engine/demo/demo-source.ts';
+import { writeTraffic } from '../../electron/engine/formats/writing/write-traffic.ts';
+import { Recording } from '../../electron/engine/store/recording.ts';
 import { toOrientation } from '../../native-schema/dis/coordinates.ts';
 import { SECOND } from '../../native-schema/recording/time.ts';
 import { START } from '../support/captures.ts';
 import { hotwash, scratch } from '../support/cli.ts';
-import { exported, killing, parked, recorded } from '../support/exporting.ts';
+import { exported, killing, parked, recorded, recordingOf } from '../support/exporting.ts';
 import { hasProgram, hasSamples, samplePath } from '../support/needs.ts';
 import { at, bundleOf, flowFrom, sent, tank } from '../support/scenes.ts';
 
@@ -193,6 +197,21 @@ test.each(['csv', 'jsonl', 'sqlite', 'acmi', 'html', 'hotwash'])(
     expect(content.toString()).not.toMatch(/NaN|Infinity/);
   },
 );
+
+test('a recording of several chunks, each freed once read, exports as the same traffic does when kept', async () => {
+  const demo = () => demoSource({ entities: 1000, duration: 150 * SECOND });
+  const recording = await recordingOf(demo());
+  using opened = new Recording(recording);
+  expect(opened.chunks().length).toBeGreaterThan(1);
+  for (const format of ['pcap', 'csv', 'jsonl', 'sqlite']) {
+    const kept = { path: join(scratch(), format) };
+    await writeTraffic(demo(), format, kept, {}, {});
+    expect((await exported(recording, format)).content.equals(readFileSync(kept.path)), format).toBe(true);
+  }
+  const capture = await exported(recording, 'pcap');
+  const back = await exported((await exported(capture.path, 'hotwash')).path, 'pcap');
+  expect(back.content.equals(capture.content)).toBe(true);
+});
 
 describe.runIf(hasSamples() && hasProgram('tshark'))('a real engagement', () => {
   const log = samplePath('kdis/log2.log');

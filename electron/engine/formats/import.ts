@@ -81,7 +81,7 @@ export async function importFiles(
     return { datagrams, pdus, duration };
   };
   if (inputs.length === 1 && !inputs[0].offset) {
-    const source = opened.use(await openSource(inputs[0].path, options, task));
+    const source = opened.use(await openSource(inputs[0].path, { ...options, keepsBatches: false }, task));
     checkStart(source.range, source.duration);
     return { ...(await write(source, source.range)), duplicates: 0, remarks: [] };
   }

@@ -12,48 +12,50 @@ import { startThread, type Thread } from '../threads/thread.ts';
 /** More would outrun any disk. */
 const MOST_THREADS = 4;
 
+/** Calls would copy their values, so jobs and results go by a port of their own. */
 interface JobFunctions {
-  run(job: unknown): void;
+  runNext(): void;
 }
 
-/** Inside a thread. The buffers of the typed arrays among a result's properties are handed over. */
+/** Hands over the buffers of the typed arrays among its properties. Small ones may lie in Node's pool, and are copied. */
+function handOver(port: MessagePort, value: object | null): void {
+  const arrays = Object.values(value ?? {}).filter((each) => ArrayBuffer.isView(each));
+  const buffers = new Set(arrays.map(({ buffer }) => buffer as ArrayBuffer));
+  port.postMessage(
+    value,
+    [...buffers].filter((buffer) => !isMarkedAsUntransferable(buffer)),
+  );
+}
+
+/** Inside a thread. */
 export function serveJobs(work: (job: never) => object | null): void {
-  const functions: JobFunctions = {
-    run(job) {
-      const result = work(job as never);
-      const arrays = Object.values(result ?? {}).filter((value) => ArrayBuffer.isView(value));
-      // Small buffers may lie in Node's pool, and have to be copied.
-      const buffers = arrays
-        .map(({ buffer }) => buffer as ArrayBuffer)
-        .filter((each) => !isMarkedAsUntransferable(each));
-      // An answer would be copied whole, so the result goes by a port of its own.
-      (workerData as MessagePort).postMessage(result, [...new Set(buffers)]);
-    },
-  };
+  const port = workerData as MessagePort;
+  const functions: JobFunctions = { runNext: () => handOver(port, work(receiveMessageOnPort(port)?.message as never)) };
   serveParent(functions);
 }
 
 class JobThread<Result> {
-  readonly #results = new MessageChannel();
+  readonly #channel = new MessageChannel();
   readonly #thread: Thread<JobFunctions>;
 
   constructor(name: string) {
-    const { port2 } = this.#results;
+    const { port2 } = this.#channel;
     this.#thread = startThread(name, { data: port2, ports: [port2] });
   }
 
-  async run(job: unknown): Promise<Result> {
-    await this.#thread.call.run(job);
-    return receiveMessageOnPort(this.#results.port1)?.message as Result;
+  async run(job: object | null): Promise<Result> {
+    handOver(this.#channel.port1, job);
+    await this.#thread.call.runNext();
+    return receiveMessageOnPort(this.#channel.port1)?.message as Result;
   }
 
   stop(): Promise<void> {
-    this.#results.port1.close();
+    this.#channel.port1.close();
     return this.#thread.stop();
   }
 }
 
-/** `name` is that of a thread which calls `serveJobs` with a `Work`. */
+/** `name` is that of a thread which calls `serveJobs` with a `Work`. A job's typed arrays are given away. */
 export async function* inThreads<Work extends (job: never) => unknown>(
   name: string,
   count: number,

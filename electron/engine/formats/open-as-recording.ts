@@ -44,6 +44,6 @@ export async function recordTemporarily(
 export async function openAsRecording(path: string, options: InputOptions = {}, task: Task = {}): Promise<Recording> {
   if (isRecording(path)) return openRecording(path, { ...options, ...task });
   const { disPorts, onImport, onDamage } = options;
-  using source = await openSource(path, { disPorts, onImport, onDamage }, task);
+  using source = await openSource(path, { disPorts, onImport, onDamage, keepsBatches: false }, task);
   return await recordTemporarily(source, options, task);
 }

@@ -1,4 +1,5 @@
 import type { ImportReport } from '../../../native-schema/api/import.ts';
+import type { Filter } from '../../../native-schema/filter/parse.ts';
 import { formatElapsed, parseRange, parseTime, type TimeRange } from '../../../native-schema/recording/time.ts';
 import { isRecording } from '../store/database.ts';
 import { openRecording } from '../store/open.ts';
@@ -23,8 +24,6 @@ export interface Selection {
   /** In place of `from` and `until`. */
   range?: TimeRange;
   filter?: string;
-  /** False if the reader has no use for the starting state, which is then found only if the filter has. */
-  needsState?: boolean;
 }
 
 /** Its times are from the input's origin, whatever the range, and its starting state is the world where the range starts. */
@@ -47,15 +46,14 @@ export async function withFilter(source: Source, filter = ''): Promise<Source> {
 }
 
 /** Refuses a mistyped time or filter before a long file has been read. */
-export async function checkSelection({ from, until, filter = '', needsState = true }: Selection): Promise<Needs> {
+export async function checkSelection({ from, until, filter = '' }: Selection): Promise<Filter | null> {
   for (const text of [from, until]) if (text !== undefined) parseTime(text, 0n);
-  if (filter.trim() === '') return { needsState };
+  if (filter.trim() === '') return null;
   const [{ parseFilter }, { loadUserNames }] = await Promise.all([
     import('../../../native-schema/filter/parse.ts'),
     import('../names/user-names.ts'),
   ]);
-  const { needs, remembered } = parseFilter(filter, loadUserNames);
-  return { needsState: needsState || remembered.size > 0, needsType: needs };
+  return parseFilter(filter, loadUserNames);
 }
 
 /** Refuses to cut a part that is not there. */
@@ -68,10 +66,15 @@ export function checkStart({ from }: TimeRange, duration: number): void {
 /** Opens any file that Hotwash reads, whatever its name. */
 export async function openSource(
   path: string,
-  options: InputOptions & Selection = {},
+  options: Omit<InputOptions, 'cacheBytes'> & Selection & Omit<Needs, 'needsType'> = {},
   task: Task = {},
 ): Promise<OpenSource> {
-  const needs = await checkSelection(options);
+  const filter = await checkSelection(options);
+  const needs: Needs = {
+    needsState: options.needsState !== false || Boolean(filter?.remembered.size),
+    needsType: filter?.needs,
+    keepsBatches: options.keepsBatches,
+  };
   using opened = new DisposableStack();
   const recording = isRecording(path)
     ? opened.use(await openRecording(path, { ...options, ...task }))
@@ -88,7 +91,7 @@ export async function openSource(
   } else {
     // Loaded on demand, like the filter and the world, so that a command pays only for what it uses.
     const { openForeignSource } = await import('./reading/foreign-source.ts');
-    const whole = opened.use(await openForeignSource(path, options.disPorts ?? [], task));
+    const whole = opened.use(await openForeignSource(path, options.disPorts ?? [], needs, task));
     options.onImport?.(whole.report);
     range = rangeOf(options, whole.origin);
     ({ duration } = whole);

@@ -38,6 +38,8 @@ export interface Needs {
   /** False if the starting state is of no use. */
   needsState?: boolean;
   needsType?: (type: number) => boolean;
+  /** False if the reader is done with each batch when it asks for the next, so that its memory can be freed. */
+  keepsBatches?: boolean;
 }
 
 /** A source's batches, with progress reported and cancellation honoured between them. */

@@ -43,6 +43,5 @@ export const AUDIO_CODECS: ReadonlyMap<number, AudioCodec> = new Map([
   [AudioEncoding.Pcm16LittleEndian, stateless(16, (data, index) => data.getInt16(2 * index, true))],
 ]);
 
-export function isAudioEncoding(encodingWord: number): boolean {
-  return encodingWord >> 14 === 0;
-}
+export const encodingClassOf = (encodingWord: number): number => encodingWord >>> 14;
+export const isAudioEncoding = (encodingWord: number): boolean => encodingClassOf(encodingWord) === 0;

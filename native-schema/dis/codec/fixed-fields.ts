@@ -4,6 +4,7 @@ import type { Members } from '../layouts/notation.ts';
 import { layoutOf } from '../layouts/table.ts';
 import { PduType } from '../pdu-types.ts';
 import { fieldOffset, fixedSize } from './offsets.ts';
+import { readNumber } from './primitives.ts';
 import { listFields, type Field } from './steps.ts';
 
 export interface FixedField {
@@ -56,4 +57,10 @@ function findSubject(type: number): Subject {
 export function subjectOf({ type, length }: PduCursor): Subject | null {
   const subject = (subjects[type] ??= findSubject(type));
   return subject.offset + subject.size <= length ? subject : null;
+}
+
+/** The ID of what a PDU is about, or -1. */
+export function subjectId(cursor: PduCursor): number {
+  const subject = subjectOf(cursor);
+  return subject ? readNumber(cursor.view, cursor.offset + subject.offset, subject.primitive) : -1;
 }

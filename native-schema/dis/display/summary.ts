@@ -2,13 +2,13 @@
 import { countOf, formatFrequency } from '../../units.ts';
 import { AppearanceBit, EntityKind } from '../appearance.ts';
 import { decodePdu, type Value } from '../codec/decode.ts';
-import { fixedFieldsOf, subjectOf } from '../codec/fixed-fields.ts';
+import { fixedFieldsOf, subjectId } from '../codec/fixed-fields.ts';
 import { fieldOffset } from '../codec/offsets.ts';
-import { bytesOf, readValue } from '../codec/primitives.ts';
+import { bytesOf } from '../codec/primitives.ts';
 import { isWellFormed } from '../codec/soundness.ts';
 import { readLocation } from '../entity-motion.ts';
 import type { PduCursor } from '../framing.ts';
-import { readEntityType, readMarking, readUtf8 } from '../ids.ts';
+import { formatId, readEntityType, readMarking, readUtf8 } from '../ids.ts';
 import type { Real } from '../layouts/notation.ts';
 import type { PduFields } from '../layouts/table.ts';
 import { describeAppearance, describeEncoding } from '../names/bits.ts';
@@ -120,11 +120,11 @@ function partsOf(cursor: PduCursor, names: Names): { parts: Parts; hasProblem: b
 }
 
 export function summarisePdu(cursor: PduCursor, names: Names): PduSummary {
-  const subject = subjectOf(cursor);
+  const subject = subjectId(cursor);
   const { parts, hasProblem } = partsOf(cursor, names);
   return {
     typeName: cursor.isPdu ? pduTypeName(cursor.type) : 'Not DIS',
-    subject: subject ? String(readValue(cursor, cursor.offset + subject.offset, subject.primitive, subject.size)) : '',
+    subject: subject < 0 ? '' : formatId(subject),
     text: printableText(parts.filter(Boolean).join(' · ')),
     hasProblem,
   };

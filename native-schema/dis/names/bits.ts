@@ -1,5 +1,6 @@
 // What the bits of flag fields mean.
 import { AppearanceBit, damageOf, EntityKind } from '../appearance.ts';
+import { encodingClassOf } from '../audio/decoders.ts';
 import type { BitSet } from '../layouts/enumerations.ts';
 import { numbered, type Labels } from './labels.ts';
 import type { Names } from './names.ts';
@@ -34,10 +35,8 @@ export function describeAppearance(appearance: number, kind: number = EntityKind
   ];
 }
 
-const ENCODING_CLASS_SHIFT = 14;
-
 export function describeEncoding(encoding: number, names: Names): string {
-  const encodingClass = encoding >>> ENCODING_CLASS_SHIFT;
+  const encodingClass = encodingClassOf(encoding);
   if (encodingClass > 0) return names.label('encodingClass', encodingClass) ?? '';
   return names.label('encodingType', encoding) ?? `Audio type ${encoding}`;
 }

@@ -57,6 +57,13 @@ describe.each(Object.entries(WRITERS))('%s', (_, write) => {
     }
   });
 
+  test('is the same to a reader that lets each batch be freed', async () => {
+    using source = await openSource(saved(file), { keepsBatches: false });
+    const found = [];
+    for await (const batch of source.batches) found.push(...datagramsOf([batch]).map(serialOf));
+    expect(found).toEqual(serials(count));
+  });
+
   test('gives all that is whole when it is cut off', async () => {
     const { datagrams, report, runs } = await read(file.subarray(0, -101));
     expect(datagrams).toHaveLength(count - 1);
@@ -123,7 +130,7 @@ test('any disorder is sorted with ties in their order, in memory or through the 
     for (const { times } of batches) horizon.add(times);
     let seen = 0;
     const unordered = batches.map((batch) => [batch, horizon.after((seen += batch.count))]);
-    const sorted = datagramsOf(await Array.fromAsync(inTimeOrder(unordered, mostHeld)));
+    const sorted = datagramsOf(await Array.fromAsync(inTimeOrder(unordered, {}, mostHeld)));
     const expected = datagramsOf(batches).sort((a, b) => a.time - b.time);
     expect(sorted.map(serialOf)).toEqual(expected.map(serialOf));
   };

@@ -74,7 +74,7 @@ export class TimeSplitter {
 
 /** How a capture file wraps its frames. */
 export interface Container {
-  /** Called before the last batch's packets, with the time of the very last. */
+  /** Called before the last packet, with its time. */
   announceEnd?(lastTime: number): void;
   /** Writes all of a packet's record but the frame, and returns where the frame goes. */
   packet(time: number, frameLength: number): number;

@@ -1,7 +1,8 @@
 import { open } from 'node:fs/promises';
 import { DEFAULT_PORT } from '../../../../native-schema/api/capture.ts';
 import { PduCursor } from '../../../../native-schema/dis/framing.ts';
-import { EMPTY_BATCH, flowKey, type Batch, type Flow } from '../../../../native-schema/recording/batch.ts';
+import { BatchBuilder } from '../../../../native-schema/recording/batch-builder.ts';
+import { EMPTY_BATCH, flowKey, sliceBatch, type Batch, type Flow } from '../../../../native-schema/recording/batch.ts';
 import { countOf } from '../../../../native-schema/units.ts';
 import type { Task } from '../../task.ts';
 import { writeOutput, type Output } from '../output-file.ts';
@@ -87,20 +88,10 @@ export function wiresharkAdvice(bundles: number, offPort: number): string[] {
   return advice.filter((sentence) => sentence !== false);
 }
 
-/** Each batch is given once the next is known, so that the last can be told apart. */
-async function* batchesToWrite(
-  source: Source,
-  withState: boolean,
-  task: Task,
-): AsyncGenerator<[Batch, isLast: boolean]> {
-  const state = withState ? source.startingState : EMPTY_BATCH;
-  const stateAt = (time: number): Batch => ({ ...state, times: state.times.map(() => time) });
-  let held: Batch | undefined;
-  for await (const batch of readSource(source, task)) {
-    yield [held ?? stateAt(batch.times[0]), false];
-    held = batch;
-  }
-  yield [held ?? stateAt(state.times.reduce((latest, time) => Math.max(latest, time), 0)), true];
+function copyOfLast(batch: Batch): Batch {
+  const builder = new BatchBuilder();
+  builder.addFrom(batch, batch.count - 1);
+  return builder.peek();
 }
 
 type WriteCapture = (source: Source, output: Output, options?: CaptureOptions, task?: Task) => Promise<CaptureResult>;
@@ -112,17 +103,26 @@ function captureWriter(makeContainer: (buffer: PacketBuffer, source: Source) => 
       const buffer = new PacketBuffer();
       const container = makeContainer(buffer, source);
       const writer = new PacketWriter(buffer, container, options);
+      const state = options.withState ? source.startingState : EMPTY_BATCH;
+      const stateAt = (time: number): Batch => ({ ...state, times: state.times.map(() => time) });
+      // The latest datagram waits for another, so that the very last can be told apart.
+      let held: Batch | undefined;
       let writing = Promise.resolve();
-      for await (const [batch, isLast] of batchesToWrite(source, options.withState ?? false, task)) {
-        if (isLast && batch.count > 0) container.announceEnd?.(batch.times[batch.count - 1]);
-        writer.add(batch);
-        if (isLast) container.finish?.();
+      for await (const batch of readSource(source, task)) {
+        writer.add(held ?? stateAt(batch.times[0]));
+        writer.add(sliceBatch(batch, 0, batch.count - 1));
+        held = copyOfLast(batch);
         await writing;
         // The disk works while the next batch is framed. A failure surfaces at the next wait.
         writing = file.appendFile(buffer.take());
         writing.catch(() => undefined);
       }
+      held ??= stateAt(state.times.reduce((latest, time) => Math.max(latest, time), 0));
+      if (held.count > 0) container.announceEnd?.(held.times[0]);
+      writer.add(held);
+      container.finish?.();
       await writing;
+      await file.appendFile(buffer.take());
       return writer.result;
     });
 }

@@ -4,7 +4,7 @@ import { NO_ANNOTATIONS, type Annotations, type Loss } from '../../../../native-
 import { EMPTY_BATCH, sliceBatch, type Batch } from '../../../../native-schema/recording/batch.ts';
 import { formatUtc, LONGEST_RECORDING } from '../../../../native-schema/recording/time.ts';
 import type { Task } from '../../task.ts';
-import type { Source } from '../source.ts';
+import type { Needs, Source } from '../source.ts';
 import { destinationKey } from './census.ts';
 import { FileBytes } from './file-bytes.ts';
 import { addLoss, type FoundBatch } from './harvest.ts';
@@ -89,7 +89,12 @@ function annotationsOf({ format, harvest, earliest, latest, report }: Survey, cu
 }
 
 /** The DIS in any file but a recording. It is read through once here, and again as its batches are taken. */
-export async function openForeignSource(path: string, disPorts: readonly number[], task: Task): Promise<ForeignSource> {
+export async function openForeignSource(
+  path: string,
+  disPorts: readonly number[],
+  needs: Needs,
+  task: Task,
+): Promise<ForeignSource> {
   const file = await FileBytes.open(path);
   const onProgress: Task['onProgress'] = ({ fraction, datagrams }) =>
     task.onProgress?.({ fraction: SURVEY_SHARE * fraction, datagrams });
@@ -107,7 +112,7 @@ export async function openForeignSource(path: string, disPorts: readonly number[
     );
   }
   const cutLosses: Loss[] = [];
-  const batches = inTimeOrder(readDis(survey, cutLosses));
+  const batches = inTimeOrder(readDis(survey, cutLosses), needs);
   file.fraction = 0;
   return {
     origin,

@@ -9,6 +9,8 @@ class RecordWalk {
   readonly #parser: RecordParser;
   readonly #harvest: Harvest;
   #memory: Buffer = Buffer.alloc(0);
+  /** True if the last batch lies in `#memory`, as it does not where text had to be turned into bytes. */
+  #isLent = false;
   #rest: Buffer = Buffer.alloc(0);
   /** Where `#rest` starts in the file. */
   #position = 0;
@@ -25,11 +27,9 @@ class RecordWalk {
   /** Room for the next piece, straight after the unfinished record that the last one ended with. */
   makeRoom(length: number, reusesMemory: boolean): Buffer {
     const kept = this.#rest.length;
-    if (!reusesMemory || this.#memory.length < kept + length) {
-      this.#memory = Buffer.allocUnsafeSlow((reusesMemory ? 2 : 1) * (kept + length));
-    }
+    if (this.#isLent && !reusesMemory) this.#memory = Buffer.allocUnsafeSlow(kept + length);
+    else if (this.#memory.length < kept + length) this.#memory = Buffer.allocUnsafeSlow(2 * (kept + length));
     this.#memory.set(this.#rest);
-    this.#rest = this.#memory.subarray(0, kept);
     return this.#memory.subarray(kept, kept + length);
   }
 
@@ -37,10 +37,13 @@ class RecordWalk {
     const bytes = isLast ? this.#rest : this.#memory.subarray(0, this.#rest.length + added);
     this.#harvest.startBatch(bytes);
     const used = this.#walk({ bytes, view: viewOf(bytes), isLast });
-    this.#rest = bytes.subarray(used);
+    // A copy, since the batch's reader may free its memory.
+    this.#rest = Buffer.from(bytes.subarray(used));
     this.#position += used;
     if (isLast) this.#finish();
-    return this.#harvest.takeBatch();
+    const batch = this.#harvest.takeBatch();
+    this.#isLent = batch.bytes.buffer === this.#memory.buffer;
+    return batch;
   }
 
   #walk(window: Window): number {

@@ -1,8 +1,10 @@
 import Sqlite, { type Database } from 'better-sqlite3';
 import { sliceBatch, type Batch } from '../../../../native-schema/recording/batch.ts';
 import { decodeChunk, encodeChunk } from '../../../../native-schema/recording/chunk.ts';
+import { release } from '../../../../native-schema/release.ts';
 import { fileError } from '../../errors.ts';
 import { Interleaver } from '../merging/interleaver.ts';
+import type { Needs } from '../source.ts';
 
 /** Datagrams that wait for earlier ones go to disk beyond this. */
 const MOST_BYTES_HELD = 64 * 2 ** 20;
@@ -89,6 +91,7 @@ export type Unordered = readonly [batch: Batch, horizon: number];
 /** Sorts by time, however great the disorder, in flat memory. Ties keep their order. */
 export async function* inTimeOrder(
   unordered: AsyncIterable<Unordered>,
+  { keepsBatches = true }: Needs,
   mostHeld = MOST_BYTES_HELD,
 ): AsyncGenerator<Batch> {
   using spill = new Spill();
@@ -98,6 +101,7 @@ export async function* inTimeOrder(
     const batch = sortBatch(found);
     if (waiting.isEmpty && (batch.count === 0 || batch.times[batch.count - 1] <= horizon)) {
       yield batch;
+      if (!keepsBatches) release(batch.bytes);
       continue;
     }
     waiting.add([batch]);

@@ -12,9 +12,8 @@ const PIECE_BYTES = 2 ** 18;
 /** Less is done sooner than threads can start and warm up. */
 const BYTES_BEFORE_THREADS = 2 ** 22;
 
-interface Piece {
-  origin: bigint;
-  batch: Batch;
+interface Piece extends Batch {
+  readonly origin: bigint;
 }
 
 interface Lines {
@@ -24,10 +23,11 @@ interface Lines {
 
 let writer: JsonLines | undefined;
 
-export function spellOut({ origin, batch }: Piece): Lines {
-  if (writer?.origin !== origin) writer = new JsonLines(origin);
+export function spellOut(piece: Piece): Lines {
+  if (writer?.origin !== piece.origin) writer = new JsonLines(piece.origin);
   let count = 0;
-  for (const cursor = new PduCursor(batch); cursor.next(); count++) writer.add(cursor);
+  for (const cursor = new PduCursor(piece); cursor.next(); count++) writer.add(cursor);
+  release(piece.bytes);
   return { count, bytes: writer.take().slice() };
 }
 
@@ -38,7 +38,7 @@ async function* piecesOf(source: Source, task: Task): AsyncGenerator<Piece> {
     for (let index = 0; index < batch.count; index++) {
       builder.addFrom(batch, index);
       const isDue = builder.byteLength >= PIECE_BYTES || index === batch.count - 1;
-      if (isDue) yield { origin: source.origin, batch: builder.take() };
+      if (isDue) yield { ...builder.take(), origin: source.origin };
     }
   }
 }
@@ -49,7 +49,7 @@ export async function* jsonLinesOf(source: Source, task: Task): AsyncGenerator<L
   for (let done = 0; done < BYTES_BEFORE_THREADS;) {
     const next = await pieces.next();
     if (next.done) return;
-    done += next.value.batch.bytes.length;
+    done += next.value.bytes.length;
     yield spellOut(next.value);
   }
   const { inThreads } = await import('../in-threads.ts');

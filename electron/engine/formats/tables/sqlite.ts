@@ -1,6 +1,7 @@
 // Plain tables, for people who would rather query than decode. docs/exporting.md lists them.
 import Sqlite, { type Database, type Statement } from 'better-sqlite3';
 import { decodeAs } from '../../../../native-schema/dis/codec/decode.ts';
+import { subjectId } from '../../../../native-schema/dis/codec/fixed-fields.ts';
 import { toGeodetic } from '../../../../native-schema/dis/coordinates.ts';
 import { PduCursor } from '../../../../native-schema/dis/framing.ts';
 import { formatId } from '../../../../native-schema/dis/ids.ts';
@@ -15,7 +16,6 @@ import { VERSION } from '../../version.ts';
 import { EntityReports, type Identity } from '../writing/entity-reports.ts';
 import { writeOutput, type Output } from '../output-file.ts';
 import { readSource, type Source } from '../source.ts';
-import { subjectId } from './subject.ts';
 
 const ROWS_PER_INSERT = 32;
 
@@ -111,6 +111,8 @@ class TableWriter {
       );
     }
     this.#datagrams += batch.count;
+    // Its waiting rows point into the batch.
+    this.#tables.pdus.flush();
   }
 
   finish(): void {

@@ -1,3 +1,4 @@
+import { subjectId } from '../../../../native-schema/dis/codec/fixed-fields.ts';
 import { headerOffset } from '../../../../native-schema/dis/codec/offsets.ts';
 import { PduCursor } from '../../../../native-schema/dis/framing.ts';
 import { applicationOf, numberOf, siteOf } from '../../../../native-schema/dis/ids.ts';
@@ -11,7 +12,6 @@ import type { Output } from '../output-file.ts';
 import { readSource, type Source } from '../source.ts';
 import { writeTextFile, type TextFile } from '../writing/text-file.ts';
 import { csvCells } from './csv.ts';
-import { subjectId } from './subject.ts';
 
 const [COMMA, COLON, NEW_LINE, ZULU] = Buffer.from(',:\nZ');
 const VERSION = headerOffset('protocolVersion');

@@ -38,6 +38,7 @@ function usesState(format: ExportFormat, { withState = false, table = 'pdus' }: 
   return format === 'csv' ? table !== 'pdus' : format !== 'jsonl';
 }
 
+/** Each batch is good until the next. */
 export async function openExportSource(
   path: string,
   format: ExportFormat,
@@ -45,7 +46,8 @@ export async function openExportSource(
   task: Task,
 ): Promise<OpenSource> {
   using opened = new DisposableStack();
-  const source = opened.use(await openSource(path, { ...request, needsState: usesState(format, request) }, task));
+  const needs = { needsState: usesState(format, request), keepsBatches: false };
+  const source = opened.use(await openSource(path, { ...request, ...needs }, task));
   checkStart(source.range, source.duration);
   const batches = request.voice === false && formatTakes(format, 'voice') ? withoutVoice(source) : source.batches;
   const annotations = (): Annotations => {
