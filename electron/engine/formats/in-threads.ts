@@ -55,15 +55,15 @@ class JobThread<Result> {
   }
 }
 
-/** `name` is that of a thread which calls `serveJobs` with a `Work`. A job's typed arrays are given away. */
-export async function* inThreads<Work extends (job: never) => unknown>(
+/** `name` is that of a thread which calls `serveJobs`. A job's typed arrays are given away. */
+export async function* inThreads<Job extends object | null, Result>(
   name: string,
   count: number,
-  jobs: AsyncIterable<Parameters<Work>[0]> | Iterable<Parameters<Work>[0]>,
-): AsyncGenerator<ReturnType<Work>> {
+  jobs: AsyncIterable<Job> | Iterable<Job>,
+): AsyncGenerator<Result> {
   const length = Math.max(1, Math.min(MOST_THREADS, count));
-  const threads = Array.from({ length }, () => new JobThread<ReturnType<Work>>(name));
-  const results: Promise<ReturnType<Work>>[] = [];
+  const threads = Array.from({ length }, () => new JobThread<Result>(name));
+  const results: Promise<Result>[] = [];
   let started = 0;
   try {
     for await (const job of jobs) {

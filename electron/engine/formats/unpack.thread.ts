@@ -15,6 +15,4 @@ function unpack(packed: PackedBatch | null): Batch | null {
   }
 }
 
-export type Unpack = typeof unpack;
-
 serveJobs(unpack);

@@ -2,7 +2,6 @@ import { availableParallelism } from 'node:os';
 import { EMPTY_BATCH, sliceBatch, type Batch } from '../../../../native-schema/recording/batch.ts';
 import type { PackedBatch } from '../../store/packing.ts';
 import type { Chunk, Recording } from '../../store/recording.ts';
-import type { Unpack } from '../unpack.thread.ts';
 
 /** Fewer are read sooner than a thread can start and warm up. */
 const FEWEST_DATAGRAMS_FOR_THREADS = 1_000_000;
@@ -33,7 +32,8 @@ export async function* readChunks(recording: Recording, chunks: readonly Chunk[]
   const { inThreads } = await import('../in-threads.ts');
   const packed = chunks.values().map((chunk) => readPacked(recording, chunk));
   let index = 0;
-  for await (const batch of inThreads<Unpack>('formats/unpack', availableParallelism() - 1, packed)) {
+  const unpacked = inThreads<PackedBatch | null, Batch | null>('formats/unpack', availableParallelism() - 1, packed);
+  for await (const batch of unpacked) {
     const chunk = chunks[index++];
     // Whatever is not as listed is left to the recording, which knows how to report damage.
     yield batch?.count === chunk.datagrams ? batch : readHere(recording, chunk);

@@ -53,7 +53,7 @@ export async function* jsonLinesOf(source: Source, task: Task): AsyncGenerator<L
     yield spellOut(next.value);
   }
   const { inThreads } = await import('../in-threads.ts');
-  for await (const lines of inThreads<typeof spellOut>('formats/json-lines', availableParallelism(), pieces)) {
+  for await (const lines of inThreads<Piece, Lines>('formats/json-lines', availableParallelism(), pieces)) {
     yield lines;
     release(lines.bytes);
   }
