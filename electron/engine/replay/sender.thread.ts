@@ -6,7 +6,7 @@ import { OutboxReader, type OutboxMemory } from '../net/sending/outbox.ts';
 import { Sender, type SocketPlan } from '../net/sending/sender.ts';
 import { serveParent } from '../threads/parent.ts';
 import { takePrecedence } from '../threads/priority.ts';
-import { askForFineTimers } from './sending/precedence.ts';
+import { withFineTimers } from './sending/precedence.ts';
 import { describeRefusal } from './sending/refusals.ts';
 import { SendingLoop, type SenderReport } from './sending/sending-loop.ts';
 
@@ -24,11 +24,10 @@ const functions = {
     });
     return sender.socket.port;
   },
-  async run(): Promise<SenderReport> {
+  run(): Promise<SenderReport> {
     takePrecedence();
-    using _timers = askForFineTimers();
     const loop = new SendingLoop(new OutboxReader(workerData as OutboxMemory), sender);
-    return await loop.run((report) => void parent.onReport.asEvent(report));
+    return withFineTimers(() => loop.run((report) => void parent.onReport.asEvent(report)));
   },
 };
 

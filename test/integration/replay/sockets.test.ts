@@ -4,9 +4,16 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { loadLibc } from '../../../electron/engine/net/libc.ts';
-import { AT_ONCE, createOutboxMemory, Outbox, OutboxReader } from '../../../electron/engine/net/sending/outbox.ts';
+import {
+  AT_ONCE,
+  closeOutbox,
+  createOutboxMemory,
+  Outbox,
+  OutboxReader,
+} from '../../../electron/engine/net/sending/outbox.ts';
 import { Sender } from '../../../electron/engine/net/sending/sender.ts';
 import { sendSource } from '../../../electron/engine/replay/send-source.ts';
+import { SendingLoop } from '../../../electron/engine/replay/sending/sending-loop.ts';
 import { startTransmitter } from '../../../electron/engine/replay/transmitter.ts';
 import { viewOf } from '../../../native-schema/recording/batch.ts';
 import { SECOND } from '../../../native-schema/recording/time.ts';
@@ -51,14 +58,15 @@ describe.each(['sendmmsg', 'node:dgram'])('sending through %s', (backEnd) => {
       put(0, bytes);
     });
     outbox.post();
-    for (const group = new OutboxReader(memory); group.gather(AT_ONCE); group.release()) sender.send(group);
-    await sender.socket.close();
+    closeOutbox(memory, 'ended');
+    const { figures, problem } = await new SendingLoop(new OutboxReader(memory), sender).run(() => undefined);
     await expect.poll(() => receiver.arrivals.length).toBe(datagrams.length);
     expect(bytesOf(receiver).map((bytes) => bytes.toString('hex'))).toEqual(
       datagrams.map((bytes) => bytes.toString('hex')),
     );
     expect(receiver.arrivals[0].from.port).toBe(sender.socket.port);
-    expect(sender).toMatchObject({ datagrams: 2 * datagrams.length, unsent: 1, lastRefusal: { code: 'EMSGSIZE' } });
+    expect(figures).toMatchObject({ datagrams: 2 * datagrams.length, unsent: 1 });
+    expect(problem).toContain('too large for UDP');
   });
 });
 

@@ -1,10 +1,12 @@
 import { release } from '../../../../native-schema/release.ts';
-import { Recording } from '../../store/recording.ts';
+import { Recording, type ReadOptions } from '../../store/recording.ts';
 
 type DecodedChunk = NonNullable<ReturnType<Recording['chunkHolding']>>;
 
 /** The usual way from a checkpoint to the playhead, which scrubbing and reverse go over again and again. */
 const CHUNKS_KEPT = 3;
+/** SQLite's own cache need hold no more than the indexes. */
+const PAGE_CACHE_KIB = 1024;
 
 /**
  * Keeps the last few chunks, and frees each older one at once: left to the collector, they would double a replay's
@@ -12,6 +14,11 @@ const CHUNKS_KEPT = 3;
  */
 export class FrugalRecording extends Recording {
   readonly #kept: DecodedChunk[] = [];
+
+  constructor(path: string, options: Pick<ReadOptions, 'onDamage'> = {}) {
+    super(path, options);
+    this.database.pragma(`cache_size = -${PAGE_CACHE_KIB}`);
+  }
 
   override chunkHolding(datagram: number): DecodedChunk | null {
     const kept = this.#kept.find(
