@@ -143,7 +143,9 @@ export class Transmission {
       // After a conflict, it is stopped wherever it is.
       if (!this.#conflict) this.#failure ??= messageOf(error);
     }
-    closeOutbox(this.#outbox, 'ended');
+    // Exact mode has nothing to take down, so a stop need not wait for a slow network to take what is left.
+    const cutShort = this.#stopping.signal.aborted && this.#facts?.mode === 'exact';
+    closeOutbox(this.#outbox, cutShort ? 'abandoned' : 'ended');
   }
 
   async #begin({ settings, plan, exercises }: Setup, port: number): Promise<void> {

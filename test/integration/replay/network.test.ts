@@ -226,6 +226,24 @@ describe.runIf(canUnshare() && hasProgram('tcpdump') && isRealRoot())(
       expect(await packets()).toEqual([`0x0 1 10.2.0.1 ${GROUP}`]);
     });
 
+    test('stopping an exact replay drops what a slow link has yet to take', async () => {
+      const machine = await twoNetworks();
+      await machine.shell('tc qdisc add dev net2 root tbf rate 1mbit burst 10k limit 10m');
+      const path = await recordingOf(
+        Array(16_000)
+          .fill([0, Buffer.alloc(100)])
+          .concat(every(1, 1, 600, () => radio)),
+      );
+      const first = await watch(machine, 1);
+      const replay = start(
+        ['replay', path, '--to', `${GROUP}:3000`, '--interface', 'net2', '--exact', '--allow-live', '--json'],
+        machine,
+      );
+      await first();
+      // The link needs 18 seconds for them all.
+      expect(JSON.parse((await replay.interrupt()).stdout).datagrams).toBeLessThan(16_000);
+    });
+
     test('a link that goes down is reported, and the replay outlasts it', async () => {
       const machine = await twoNetworks();
       const path = await recordingOf(every(0.05, 0, 600, () => radio));
