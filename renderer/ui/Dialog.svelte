@@ -51,7 +51,7 @@
 </script>
 
 <dialog class="floating" aria-label={title} style:width="{width}rem" {onclose} {@attach show}>
-  <form onsubmit={submit}>
+  <form onsubmit={submit} oninput={() => (problem = '')}>
     <div class="title row">
       <h2 class="grow">{title}</h2>
       <IconButton icon={X} label="Close" onclick={onclose} />

@@ -137,6 +137,7 @@ test('a name and a corrected kill reach every list, and can be undone', async ({
   await page.getByRole('button', { name: 'Credit', exact: true }).click();
   await expect(page.getByRole('alert')).toContainText('No entity is chosen');
   await page.getByLabel('Callsign of the shooter').fill('e4');
+  await expect(page.getByRole('alert')).toBeHidden();
   await rowsOf(page, 'Callsigns').click();
   await expectAccessible(page, 'credit');
   await page.getByRole('button', { name: 'Credit', exact: true }).click();

@@ -44,6 +44,7 @@
     };
   });
   const side = $derived(present?.side ?? detail?.side ?? 'other');
+  const marking = $derived(detail?.marking ?? present?.aggregate?.marking);
   const code = $derived(present?.code ?? (detail && symbolCode(detail.type, side)));
   /** Null unless it is being renamed. */
   let newName = $state<string | null>(null);
@@ -69,7 +70,7 @@
   <div class="heading">
     {#if code}<EntitySymbol {code} {side} />{/if}
     {#if newName === null}
-      <h2 class="grow clipped" title={detail?.marking}>{detail?.name || present?.aggregate?.marking || entity.id}</h2>
+      <h2 class="grow clipped" title={marking}>{detail?.name || marking || entity.id}</h2>
       <IconButton icon={Pencil} label="Rename" disabled={!detail} onclick={() => (newName = detail?.name ?? '')} />
       <CommandButton command="followEntity" icon={LocateFixed} />
       <IconButton icon={X} label="Clear the selection" onclick={() => (view.selected = null)} />
