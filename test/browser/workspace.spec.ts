@@ -47,12 +47,14 @@ test('the keys move the playhead, the range and the zoom', async ({ page, launch
   await press(page, '0');
   await expect(ruler).toContainText('1:00');
 
-  // Space plays, though the focus is still on the list that was clicked.
-  await page.getByLabel('Speed').click();
+  await press(page, 'Home');
+  await page.getByLabel('Speed').dispatchEvent('pointerdown');
+  await page.getByLabel('Speed').focus();
   await page.getByLabel('Speed').selectOption('16×');
-  await press(page, 'Enter', 'Space');
-  await expect(page.getByRole('button', { name: 'Play or pause' }).locator('.lucide-play')).toBeVisible();
+  // Space plays, though the focus is still on the list that was clicked.
+  await press(page, 'Space');
   await expect(timeField(page)).toHaveValue('0:21.000');
+  await expect(page.getByRole('button', { name: 'Play or pause' }).locator('.lucide-play')).toBeVisible();
   await press(page, 'Escape', 'j');
   await expect.poll(() => secondsIn(timeField(page))).toBeLessThan(20.5);
   await press(page, 'Space');
