@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { demoSource } from '../../electron/engine/demo/demo-source.ts';
@@ -5,7 +6,7 @@ import { secondsPastHour, timestampSeconds, withinHalfHour } from '../../native-
 import { SECOND } from '../../native-schema/recording/time.ts';
 import { datagramsOf } from '../support/batches.ts';
 import { read } from '../support/captures.ts';
-import { hotwash, hotwashJson, run, scratch } from '../support/cli.ts';
+import { hotwash, hotwashJson, run, scratch, start } from '../support/cli.ts';
 import { boundSocket } from '../support/recording.ts';
 
 describe('hotwash demo', () => {
@@ -47,6 +48,13 @@ describe('hotwash demo', () => {
     const lag = withinHalfHour(secondsPastHour(now) - timestampSeconds(bytes.readUInt32BE(4)));
     expect(lag).toBeGreaterThan(-0.01);
     expect(lag).toBeLessThan(20);
+  });
+
+  test.skipIf(process.platform === 'win32')('takes Ctrl-C for the normal end of sending', async () => {
+    const socket = await boundSocket();
+    const demo = start(['demo', '--to', `127.0.0.1:${socket.address().port}`]);
+    await once(socket, 'message');
+    expect(await demo.interrupt()).toMatchObject({ status: 0, stdout: 'Stopped.\n' });
   });
 
   test.each([

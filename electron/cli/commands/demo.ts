@@ -28,10 +28,16 @@ async function send(
   const { sendSource } = await import('../../engine/replay/send-source.ts');
   const startAt = Date.now() + START_UP_MS + demo.entities * STAGING_MS_PER_ENTITY;
   const source = demoSource({ ...demo, origin: BigInt(Math.round(startAt)) * BigInt(MILLISECOND) });
+  const task = terminalTask('Sending');
   notice(`Sending the demo to ${destination.to}. Press Ctrl-C to stop.`);
-  const { datagrams, notices } = await sendSource(source, { ...destination, startAt }, terminalTask('Sending'));
-  for (const sentence of notices) notice(sentence);
-  await print(`Sent ${countOf(datagrams, 'datagram')}.`);
+  try {
+    const { datagrams, notices } = await sendSource(source, { ...destination, startAt }, task);
+    for (const sentence of notices) notice(sentence);
+    await print(`Sent ${countOf(datagrams, 'datagram')}.`);
+  } catch (error) {
+    if (error !== task.signal?.reason) throw error;
+    await print('Stopped.');
+  }
 }
 
 export function register(program: Command): void {
