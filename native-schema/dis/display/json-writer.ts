@@ -1,12 +1,12 @@
 // Writes JSON as UTF-8, value by value, with no objects or strings in between.
 import { grown } from '../../grown.ts';
 import { viewOf } from '../../recording/batch.ts';
+import { countDigits, POWERS_OF_TEN, writeDigits } from './digits.ts';
 import { STEERING } from './text.ts';
 
 const encoder = new TextEncoder();
 const [COMMA, QUOTE, MINUS, POINT, ZERO, NEW_LINE] = encoder.encode(',"-.0\n');
 const [OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = encoder.encode('[]{}');
-const POWERS_OF_TEN = Float64Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
 const LARGEST_INT32 = 2 ** 31 - 1;
 /** A float32 needs at most 9 significant digits, and most that people typed need fewer than 7. */
 const FLOAT32_DIGITS = { least: 7, most: 9 };
@@ -114,21 +114,12 @@ export class JsonWriter {
   number(value: number): this {
     // `String` would keep each result in a cache, at the cost of full collections.
     if (!Number.isInteger(value) || value < 0 || value > LARGEST_INT32) return this.ascii(JSON.stringify(value));
-    let width = 1;
-    while (value >= POWERS_OF_TEN[width]) width++;
-    return this.digits(value, width);
+    return this.digits(value, countDigits(value));
   }
 
   /** A whole number below 2^31, with zeros in front to make up `width`. */
   digits(value: number, width: number): this {
-    const bytes = this.#bytes;
-    const start = this.#length;
-    for (let at = start + width - 1, rest = value | 0; at >= start; at--) {
-      const tens = (rest / 10) | 0;
-      bytes[at] = ZERO + rest - 10 * tens;
-      rest = tens;
-    }
-    this.#length = start + width;
+    this.#length = writeDigits(this.#bytes, this.#length, value, width);
     return this;
   }
 
