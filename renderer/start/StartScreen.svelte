@@ -7,6 +7,8 @@
   import type { CommandId } from '../../native-schema/api/commands.ts';
   import { tooltipOf } from '../commands/keys.ts';
   import { isEnabled, runCommand } from '../commands/registry.svelte.ts';
+  import { loadLand } from '../map/land.ts';
+  import { attempt } from '../state/toasts.svelte.ts';
   import RecentFiles from './RecentFiles.svelte';
 
   const CHOICES: { command: CommandId; icon: LucideIcon; colour: string; title: string; text: string }[] = [
@@ -32,6 +34,9 @@
       text: 'Ten minutes of a generated battle. Nothing is sent.',
     },
   ];
+
+  // While the user chooses, so that it does not compete with the first scrubs.
+  void attempt(loadLand);
 </script>
 
 <div class="screen">
