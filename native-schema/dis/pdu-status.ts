@@ -1,7 +1,6 @@
-import { headerOffset } from './codec/offsets.ts';
 import type { PduSpan } from './codec/primitives.ts';
+import { PDU_STATUS } from './field-offsets.ts';
 
-export const PDU_STATUS = headerOffset('pduStatus');
 /** Before this version the byte was padding. */
 const FIRST_VERSION_WITH_STATUS = 7;
 

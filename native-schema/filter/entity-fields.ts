@@ -1,7 +1,7 @@
 // Fields about entities. A PDU that does not carry a trait itself, such as a Fire or a Signal, takes its subject's.
 import { AppearanceBit } from '../dis/appearance.ts';
 import { subjectOf } from '../dis/codec/fixed-fields.ts';
-import { fieldOffset, headerOffset, minimumLength } from '../dis/codec/offsets.ts';
+import { fieldOffset, minimumLength } from '../dis/codec/offsets.ts';
 import { isRun, readNumber } from '../dis/codec/primitives.ts';
 import type { Field } from '../dis/codec/walk.ts';
 import type { PduCursor } from '../dis/framing.ts';
@@ -11,12 +11,12 @@ import { PduType } from '../dis/pdu-types.ts';
 import {
   fieldsTest, flagField, type FieldTest, type FilterField, type KnownState, type PduTest, type Scope, type ValueTest,
 } from './fields.ts';
-import { APPEARANCE_OFFSET, TRAITS, WHOLE_ENTITY, type Place } from './entity-traits.ts';
+import { TRAITS, WHOLE_ENTITY, type Place } from './entity-traits.ts';
 import { byType, NEVER } from './logic.ts';
 import { numberTest } from './numbers.ts';
 import { idTest } from './patterns.ts';
+import { ENTITY, EXERCISE } from '../dis/field-offsets.ts';
 
-const EXERCISE = headerOffset('exerciseId');
 const SIGNAL_RADIO = fieldOffset('Signal', 'radioReferenceId');
 const SIGNAL_RADIO_NUMBER = fieldOffset('Signal', 'radioNumber');
 const TRANSMITTER_FREQUENCY = fieldOffset('Transmitter', 'frequency');
@@ -82,7 +82,7 @@ function role(name: string, summary: string, picks: Picker): FilterField[] {
 
 function appearanceFlag(name: keyof typeof AppearanceBit, summary: string): FilterField {
   const isSet: ValueTest = ({ view }, at) =>
-    (view.getUint32(at - WHOLE_ENTITY.offset + APPEARANCE_OFFSET) & AppearanceBit[name]) !== 0;
+    (view.getUint32(at - WHOLE_ENTITY.offset + ENTITY.appearance) & AppearanceBit[name]) !== 0;
   return flagField(name, summary, (scope) => subjectHas(WHOLE_ENTITY, isSet, scope));
 }
 

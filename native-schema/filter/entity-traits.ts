@@ -4,6 +4,7 @@ import { fieldOffset } from '../dis/codec/offsets.ts';
 import { toGeodetic, type Geodetic } from '../dis/coordinates.ts';
 import { createMotion, createPose, poseOf } from '../dis/dead-reckoning.ts';
 import { readLocation, readMotion, readVector } from '../dis/entity-motion.ts';
+import { ENTITY } from '../dis/field-offsets.ts';
 import { ALL, ENTITY_TYPE_LENGTH, MARKING_LENGTH } from '../dis/ids.ts';
 import { magnitude } from '../dis/rotation.ts';
 import type { FilterField, Scope, ValueTest } from './fields.ts';
@@ -24,11 +25,8 @@ export interface Trait extends Omit<FilterField, 'compile' | 'alone'> {
   readonly compile: (comparison: Comparison, scope: Scope) => ValueTest;
 }
 
-const TYPE_OFFSET = fieldOffset('EntityState', 'entityType');
-export const APPEARANCE_OFFSET = fieldOffset('EntityState', 'appearance');
-
 const FORCE: Place = { paths: ['forceId'], offset: fieldOffset('EntityState', 'forceId'), size: 1 };
-const TYPE: Place = { paths: ['entityType'], offset: TYPE_OFFSET, size: ENTITY_TYPE_LENGTH };
+const TYPE: Place = { paths: ['entityType'], offset: ENTITY.type, size: ENTITY_TYPE_LENGTH };
 /** An aggregate's kind and category mean something else, but its domain and country do not. */
 const ANY_TYPE: Place = { ...TYPE, paths: ['entityType', 'aggregateType'] };
 const MARKING: Place = {
@@ -101,7 +99,7 @@ const readDomain: Reader = (view, at) => (view.getUint8(at) === EntityKind.munit
 
 const readDamage: Reader = (view, at) => {
   const start = at - WHOLE_ENTITY.offset;
-  return damageOf(view.getUint32(start + APPEARANCE_OFFSET), view.getUint8(start + TYPE_OFFSET));
+  return damageOf(view.getUint32(start + ENTITY.appearance), view.getUint8(start + ENTITY.type));
 };
 
 // A vector is found by its last part, which proves that all three are there.

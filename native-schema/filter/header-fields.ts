@@ -2,6 +2,7 @@
 import { subjectId, subjectOf } from '../dis/codec/fixed-fields.ts';
 import { headerOffset } from '../dis/codec/offsets.ts';
 import { isWellFormed } from '../dis/codec/soundness.ts';
+import { FAMILY } from '../dis/field-offsets.ts';
 import { ALL, applicationOf, siteOf } from '../dis/ids.ts';
 import { FAMILIES, familyOf, pduNameOf, PduType, pduTypeName } from '../dis/pdu-types.ts';
 import type { Flow } from '../recording/batch.ts';
@@ -10,8 +11,6 @@ import { ALWAYS, byType, NEVER } from './logic.ts';
 import { byteTable, namesIn, numberTest, type Labels, type NumberKind } from './numbers.ts';
 import { endpointTest, idTest } from './patterns.ts';
 import type { Comparison } from './syntax.ts';
-
-const FAMILY = headerOffset('protocolFamily');
 
 export const TYPE_NAMES: NumberKind = {
   labels: Object.values(PduType).map((type) => [pduTypeName(type), type]),

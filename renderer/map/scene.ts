@@ -2,7 +2,6 @@ import type { Timeouts } from '../../native-schema/api/analysis.ts';
 import { secondsToReckon, Standing, STATE_LENGTH, type Picture } from '../../native-schema/api/picture.ts';
 import type { EntityKey } from '../../native-schema/api/requests/review.ts';
 import { damageOf, isExpended, sideIndexOf, SIDES } from '../../native-schema/dis/appearance.ts';
-import { fieldOffset, headerOffset } from '../../native-schema/dis/codec/offsets.ts';
 import { isOnEarth, toGeodetic } from '../../native-schema/dis/coordinates.ts';
 import {
   createMotion,
@@ -14,6 +13,7 @@ import {
   type Pose,
 } from '../../native-schema/dis/dead-reckoning.ts';
 import { readMotion } from '../../native-schema/dis/entity-motion.ts';
+import { ENTITY, EXERCISE, SUBJECT } from '../../native-schema/dis/field-offsets.ts';
 import {
   ENTITY_TYPE_PARTS,
   formatId,
@@ -29,13 +29,7 @@ import { readAggregateMarking, readAggregateMotion } from './aggregates.ts';
 import { project } from './projection.ts';
 import { aggregateCode, symbolCode } from './symbol-codes.ts';
 
-const EXERCISE = headerOffset('exerciseId');
-const ID = fieldOffset('EntityState', 'entityId');
-const FORCE = fieldOffset('EntityState', 'forceId');
-const TYPE = fieldOffset('EntityState', 'entityType');
-const DOMAIN = TYPE + ENTITY_TYPE_PARTS.indexOf('domain');
-const APPEARANCE = fieldOffset('EntityState', 'appearance');
-const MARKING = fieldOffset('EntityState', 'marking');
+const DOMAIN = ENTITY.type + ENTITY_TYPE_PARTS.indexOf('domain');
 
 const motion = createMotion();
 const location = vector();
@@ -73,9 +67,12 @@ export class Scene {
     this.#topSpeeds = new Float32Array(this.count);
     const [sides, damages, domains] = [0, 1, 2].map(() => new Uint8Array(this.count));
     for (let index = 0; index < this.count; index++) {
-      sides[index] = sideIndexOf(this.#byte(index, FORCE));
+      sides[index] = sideIndexOf(this.#byte(index, ENTITY.force));
       if (!this.isAggregate(index))
-        damages[index] = damageOf(this.#view.getUint32(index * STATE_LENGTH + APPEARANCE), this.#byte(index, TYPE));
+        damages[index] = damageOf(
+          this.#view.getUint32(index * STATE_LENGTH + ENTITY.appearance),
+          this.#byte(index, ENTITY.type),
+        );
       domains[index] = this.#byte(index, DOMAIN);
     }
     this.#traits = { sides, damages, domains };
@@ -114,7 +111,7 @@ export class Scene {
 
   /** A munition or a flare. */
   isRound(index: number): boolean {
-    return !this.isAggregate(index) && isExpended(this.#byte(index, TYPE));
+    return !this.isAggregate(index) && isExpended(this.#byte(index, ENTITY.type));
   }
 
   isFilteredOut(index: number): boolean {
@@ -130,7 +127,7 @@ export class Scene {
   }
 
   idOf(index: number): number {
-    return readId(this.#view, index * STATE_LENGTH + ID);
+    return readId(this.#view, index * STATE_LENGTH + SUBJECT);
   }
 
   keyOf(index: number): EntityKey {
@@ -143,7 +140,9 @@ export class Scene {
 
   markingOf(index: number): string {
     const [{ states }, offset] = [this.picture, index * STATE_LENGTH];
-    return this.isAggregate(index) ? readAggregateMarking(states, offset) : readMarking(states, offset + MARKING);
+    return this.isAggregate(index)
+      ? readAggregateMarking(states, offset)
+      : readMarking(states, offset + ENTITY.marking);
   }
 
   /** An index into `SIDES`. */
@@ -152,7 +151,7 @@ export class Scene {
   }
 
   typeOf(index: number): string {
-    return readEntityType(this.#view, index * STATE_LENGTH + TYPE);
+    return readEntityType(this.#view, index * STATE_LENGTH + ENTITY.type);
   }
 
   domainOf(index: number): number {

@@ -1,4 +1,5 @@
 import { deserialize, serialize } from 'node:v8';
+import { ENTITY, ENTITY_UPDATE, FAMILY } from '../../../native-schema/dis/field-offsets.ts';
 import { PduCursor } from '../../../native-schema/dis/framing.ts';
 import { familyOf, PduType } from '../../../native-schema/dis/pdu-types.ts';
 import { sliceBatch, type Batch } from '../../../native-schema/recording/batch.ts';
@@ -13,7 +14,6 @@ import { EntityCatalogue, MOST_ENTITIES, type CatalogueState } from './entities/
 import { MOST_RADIOS } from './incidents/calls.ts';
 import { IncidentDetector, type DetectorState } from './incidents/detector.ts';
 import { IncidentLog } from './incidents/log.ts';
-import { ENTITY, ENTITY_UPDATE, FAMILY } from './offsets.ts';
 import { TrafficPyramid, type PyramidState } from './traffic/pyramid.ts';
 import { Spans, type SpansState } from './traffic/spans.ts';
 import { MOST_SENDERS } from './traffic/tally.ts';

@@ -1,8 +1,8 @@
 // Counts traffic by interface, destination and port, and keeps none of it.
 import type { ListenOptions, PreviewRow, PreviewStatus } from '../../../native-schema/api/capture.ts';
+import { EXERCISE } from '../../../native-schema/dis/field-offsets.ts';
 import { startsPdu } from '../../../native-schema/dis/framing.ts';
 import { KeyTable } from '../../../native-schema/key-table.ts';
-import { EXERCISE } from '../analysis/offsets.ts';
 import { numberToAddress } from '../net/addresses.ts';
 import { UNKNOWN_ADDRESS, type Arrival } from '../net/arrival.ts';
 import { listInterfaces } from '../net/interfaces.ts';

@@ -4,6 +4,7 @@ import { fieldOffset, offsetIn } from '../../../native-schema/dis/codec/offsets.
 import { RADIANS_PER_DEGREE, toOrientation } from '../../../native-schema/dis/coordinates.ts';
 import { Algorithm, createMotion, createPose } from '../../../native-schema/dis/dead-reckoning.ts';
 import { writeMotion } from '../../../native-schema/dis/entity-motion.ts';
+import { ENTITY } from '../../../native-schema/dis/field-offsets.ts';
 import { variableParameter } from '../../../native-schema/dis/layouts/records.ts';
 import { setVector, type Vector } from '../../../native-schema/dis/rotation.ts';
 import { roughPlace, worldLocation, worldRate } from './area.ts';
@@ -24,7 +25,6 @@ const TURRET_AND_GUN = [
   { parameterType: TURRET_AZIMUTH },
   { parameterType: GUN_ELEVATION, attachedTo: 1, parameterValue: 0.02 },
 ];
-const APPEARANCE = fieldOffset('EntityState', 'appearance');
 const TURRET = fieldOffset('EntityState', 'variableParameters');
 const TURRET_CHANGES = TURRET + offsetIn(variableParameter, 'changeIndicator');
 const TURRET_VALUE = TURRET + offsetIn(variableParameter, 'parameterValue');
@@ -124,7 +124,7 @@ export class Entity {
 
     const { network } = this.#exercise;
     const offset = network.send(this.simulator, this.#template, now);
-    network.view.setUint32(offset + APPEARANCE, this.#appearance());
+    network.view.setUint32(offset + ENTITY.appearance, this.#appearance());
     writeMotion(network.view, offset, motion);
     if (!hasTurret) return;
     network.view.setUint8(offset + TURRET_CHANGES, this.#turretChanges);

@@ -1,7 +1,8 @@
+import { EntityKind } from '../../../native-schema/dis/appearance.ts';
 import { AudioEncoding } from '../../../native-schema/dis/audio/decoders.ts';
 import { encodePdu } from '../../../native-schema/dis/codec/encode.ts';
 import { fieldOffset } from '../../../native-schema/dis/codec/offsets.ts';
-import { EntityKind } from '../../../native-schema/dis/appearance.ts';
+import { TRANSMITTER } from '../../../native-schema/dis/field-offsets.ts';
 import { worldLocation } from './area.ts';
 import { PARKED_HEARTBEAT, type Entity } from './entity.ts';
 import type { Exercise } from './exercise.ts';
@@ -19,7 +20,6 @@ const AIR_BAND = 108e6;
 const SAMPLES_PER_SIGNAL = 320;
 const SIGNAL_SECONDS = SAMPLES_PER_SIGNAL / VOICE_SAMPLE_RATE;
 const SECONDS_BETWEEN_EXCHANGES = 70;
-const TRANSMIT_STATE = fieldOffset('Transmitter', 'transmitState');
 const ANTENNA_LOCATION = fieldOffset('Transmitter', 'antennaLocation');
 
 class Radio {
@@ -77,7 +77,7 @@ class Radio {
     const { network } = this.#exercise;
     this.#state = transmitState;
     const offset = network.send(this.#entity.simulator, this.#transmitter, now);
-    network.view.setUint8(offset + TRANSMIT_STATE, transmitState);
+    network.view.setUint8(offset + TRANSMITTER.state, transmitState);
     const { x, y, z } = worldLocation(this.#entity.mover.positionAt(now));
     [x, y, z].forEach((metres, axis) => network.view.setFloat64(offset + ANTENNA_LOCATION + 8 * axis, metres));
   }

@@ -1,8 +1,8 @@
 // Listens where we send, for anybody else who publishes entities there.
+import { EXERCISE } from '../../../native-schema/dis/field-offsets.ts';
 import { PduCursor } from '../../../native-schema/dis/framing.ts';
 import { PduType } from '../../../native-schema/dis/pdu-types.ts';
 import { EMPTY_BATCH } from '../../../native-schema/recording/batch.ts';
-import { EXERCISE } from '../analysis/offsets.ts';
 import { addressToNumber, formatEndpoint, numberToAddress, type Endpoint } from '../net/addresses.ts';
 import type { Arrival } from '../net/arrival.ts';
 import { isOnSubnet, listInterfaces } from '../net/interfaces.ts';

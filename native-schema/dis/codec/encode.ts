@@ -1,11 +1,11 @@
 import { viewOf } from '../../recording/batch.ts';
+import { LENGTH } from '../field-offsets.ts';
 import { OTHER_FORM } from '../layouts/notation.ts';
 import type { Choice, Extent, Formula, IdText, Leaf, List, Member, Members } from '../layouts/notation.ts';
 import { header as headerLayout } from '../layouts/records.ts';
 import { LAYOUTS, type PduFields } from '../layouts/table.ts';
 import { familyOf, PduType, type PduName } from '../pdu-types.ts';
 import type { PduHeader } from './decode.ts';
-import { headerOffset } from './offsets.ts';
 import { bytesOf, isRun, writeValue, type Writable } from './primitives.ts';
 import { listFields, UNREAD_DATA } from './steps.ts';
 
@@ -35,7 +35,6 @@ interface WrittenNumber {
 }
 
 const LONGEST_PDU = 0xffff;
-const LENGTH = headerOffset('length');
 const scratch = new Uint8Array(LONGEST_PDU);
 const view = viewOf(scratch);
 

@@ -1,10 +1,9 @@
+import { LENGTH } from '../field-offsets.ts';
 import type { PduCursor } from '../framing.ts';
 import { pduNameOf } from '../pdu-types.ts';
 import { hasSurplus } from './decode.ts';
-import { headerOffset } from './offsets.ts';
 import { FieldWalker } from './walk.ts';
 
-const LENGTH = headerOffset('length');
 const walker = new FieldWalker(() => false);
 
 /** True if decoding would find no problem, other than a type that has no layout. It allocates nothing. */

@@ -1,7 +1,7 @@
+import { PDU_STATUS, TYPE } from '../field-offsets.ts';
 import { HEADER_LENGTH } from '../framing.ts';
 import { OTHER_FORM } from '../layouts/notation.ts';
 import { layoutOf } from '../layouts/table.ts';
-import { headerOffset } from './offsets.ts';
 import type { PduSpan } from './primitives.ts';
 import {
   listFields,
@@ -16,8 +16,6 @@ import {
 
 export type { Field, VisitField };
 
-const TYPE = headerOffset('pduType');
-const STATUS = headerOffset('pduStatus');
 const VERSION_SLOT = slotOf('protocolVersion');
 const STATUS_SLOT = slotOf('pduStatus');
 const FORM_SLOT = slotOf(OTHER_FORM);
@@ -120,7 +118,7 @@ export class FieldWalker {
     scan.shortAt = '';
     scan.lacksPadding = false;
     scan.inputs[VERSION_SLOT] = bytes[offset];
-    scan.inputs[STATUS_SLOT] = bytes[offset + STATUS];
+    scan.inputs[STATUS_SLOT] = bytes[offset + PDU_STATUS];
     scan.inputs[FORM_SLOT] = Number(otherForm);
     const fits = program.step(scan);
     this.consumed = scan.at - offset;

@@ -1,9 +1,10 @@
 // A PDU as people read it: every field with its name, meaning, unit and place among the bytes.
 import { EntityKind } from '../appearance.ts';
 import { examinePdu, HEADER_FIELDS, type Problem } from '../codec/decode.ts';
-import { fixedSize, headerOffset } from '../codec/offsets.ts';
+import { fixedSize } from '../codec/offsets.ts';
 import { readValue, spanOf, type PduSpan } from '../codec/primitives.ts';
 import { FieldWalker, type Field } from '../codec/walk.ts';
+import { TYPE } from '../field-offsets.ts';
 import { HEADER_LENGTH, LATEST_VERSION } from '../framing.ts';
 import { readHex } from '../ids.ts';
 import type { Real } from '../layouts/notation.ts';
@@ -32,8 +33,6 @@ export interface FieldTree {
   nodes: FieldNode[];
   problems: Problem[];
 }
-
-const TYPE = headerOffset('pduType');
 
 /** Otherwise that byte is padding, often with junk in it, or a Live Entity subprotocol. */
 function hasStatus({ bytes, offset }: PduSpan): boolean {

@@ -2,17 +2,15 @@
 import type { Flow } from '../../recording/batch.ts';
 import { formatUtc, SECOND } from '../../recording/time.ts';
 import { examinePdu, HEADER_FIELDS } from '../codec/decode.ts';
-import { headerOffset } from '../codec/offsets.ts';
 import { isText, readNumber, readValue, spanOf } from '../codec/primitives.ts';
 import { FieldWalker, type VisitField } from '../codec/walk.ts';
+import { EXERCISE, FAMILY } from '../field-offsets.ts';
 import type { PduCursor } from '../framing.ts';
 import { readHex } from '../ids.ts';
 import { familyOf, pduTypeName } from '../pdu-types.ts';
 import { JsonWriter, Piece, toJson } from './json-writer.ts';
 import { formatPeer } from './text.ts';
 
-const EXERCISE = headerOffset('exerciseId');
-const FAMILY = headerOffset('protocolFamily');
 const NANOSECOND_PLACES = 9;
 
 /** Members that follow others, so with a comma in front. */

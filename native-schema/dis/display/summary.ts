@@ -3,10 +3,10 @@ import { countOf, formatFrequency } from '../../units.ts';
 import { AppearanceBit, EntityKind } from '../appearance.ts';
 import { decodePdu, type Value } from '../codec/decode.ts';
 import { fixedFieldsOf, subjectId } from '../codec/fixed-fields.ts';
-import { fieldOffset } from '../codec/offsets.ts';
 import { bytesOf } from '../codec/primitives.ts';
 import { isWellFormed } from '../codec/soundness.ts';
 import { readLocation } from '../entity-motion.ts';
+import { ENTITY } from '../field-offsets.ts';
 import type { PduCursor } from '../framing.ts';
 import { formatId, readEntityType, readMarking, readUtf8 } from '../ids.ts';
 import type { Real } from '../layouts/notation.ts';
@@ -28,10 +28,6 @@ export interface PduSummary {
 }
 
 const MOST_FIELDS = 3;
-const ENTITY_TYPE = fieldOffset('EntityState', 'entityType');
-const LOCATION = fieldOffset('EntityState', 'location');
-const APPEARANCE = fieldOffset('EntityState', 'appearance');
-const MARKING = fieldOffset('EntityState', 'marking');
 
 type Parts = (string | false | undefined)[];
 
@@ -90,12 +86,12 @@ const SUMMARIES: { [Name in PduName]?: (pdu: PduFields<Name>, names: Names) => P
 
 // Most of any exercise, so it is read in place.
 function entityState({ bytes, view, offset }: PduCursor, names: Names): Parts {
-  const appearance = view.getUint32(offset + APPEARANCE) & ~AppearanceBit.powerPlantOn;
+  const appearance = view.getUint32(offset + ENTITY.appearance) & ~AppearanceBit.powerPlantOn;
   return [
-    readMarking(bytes, offset + MARKING),
-    names.entityTypeName(readEntityType(view, offset + ENTITY_TYPE)),
-    describePlace(readLocation(view, offset + LOCATION, vector())),
-    ...describeAppearance(appearance, bytes[offset + ENTITY_TYPE]),
+    readMarking(bytes, offset + ENTITY.marking),
+    names.entityTypeName(readEntityType(view, offset + ENTITY.type)),
+    describePlace(readLocation(view, offset + ENTITY.location, vector())),
+    ...describeAppearance(appearance, bytes[offset + ENTITY.type]),
   ];
 }
 

@@ -1,9 +1,9 @@
 <script lang="ts">
   import Funnel from '@lucide/svelte/icons/funnel';
   import X from '@lucide/svelte/icons/x';
-  import { headerOffset } from '../../../native-schema/dis/codec/offsets.ts';
   import { fieldTreeOf } from '../../../native-schema/dis/display/field-tree.ts';
   import { formatPeer } from '../../../native-schema/dis/display/text.ts';
+  import { TYPE } from '../../../native-schema/dis/field-offsets.ts';
   import { pduNameOf } from '../../../native-schema/dis/pdu-types.ts';
   import { countOf } from '../../../native-schema/units.ts';
   import { Query } from '../../engine/query.svelte.ts';
@@ -16,8 +16,6 @@
   import { filterFor, lineAtByte, linesOf } from './fields.ts';
   import FieldTree from './FieldTree.svelte';
   import HexView from './HexView.svelte';
-
-  const TYPE = headerOffset('pduType');
 
   const { place, onclose }: { place: number; onclose: () => void } = $props();
   const query = new Query('pdu', () => ({ place }));

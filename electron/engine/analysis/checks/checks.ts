@@ -1,10 +1,10 @@
 import { subjectOf } from '../../../../native-schema/dis/codec/fixed-fields.ts';
 import { minimumLength } from '../../../../native-schema/dis/codec/offsets.ts';
+import { ENTITY, EXERCISE, FIRE, OBJECT, SUBJECT, TIMESTAMP } from '../../../../native-schema/dis/field-offsets.ts';
 import type { PduCursor } from '../../../../native-schema/dis/framing.ts';
 import { ID_LENGTH } from '../../../../native-schema/dis/ids.ts';
 import { PduType } from '../../../../native-schema/dis/pdu-types.ts';
 import { countOf, formatCount } from '../../../../native-schema/units.ts';
-import { ENTITY, EXERCISE, FIRE, OBJECT, SUBJECT, TIMESTAMP } from '../offsets.ts';
 import type { TableRows } from '../update.ts';
 import type { World } from '../world/world.ts';
 import { sampleClock } from './clock.ts';

@@ -2,12 +2,12 @@
 import { DEFAULT_TIMEOUTS } from '../../../../native-schema/api/analysis.ts';
 import { isDeactivated, isFrozen } from '../../../../native-schema/dis/appearance.ts';
 import { fieldOffset } from '../../../../native-schema/dis/codec/offsets.ts';
+import { ENTITY, ENTITY_UPDATE, EXERCISE, SUBJECT } from '../../../../native-schema/dis/field-offsets.ts';
 import type { PduCursor } from '../../../../native-schema/dis/framing.ts';
 import { formatId, readId } from '../../../../native-schema/dis/ids.ts';
 import { hasStatusBit, StatusBit } from '../../../../native-schema/dis/pdu-status.ts';
 import { PduType } from '../../../../native-schema/dis/pdu-types.ts';
 import { SECOND } from '../../../../native-schema/recording/time.ts';
-import { ENTITY, ENTITY_UPDATE, EXERCISE, SUBJECT } from '../offsets.ts';
 import type { World } from '../world/world.ts';
 import type { Findings } from './findings.ts';
 import { nameOf, type Inspected } from './inspected.ts';

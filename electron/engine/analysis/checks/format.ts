@@ -2,13 +2,12 @@
 import { countsBytes } from '../../../../native-schema/dis/audio/signal.ts';
 import { decodePdu, hasSurplus } from '../../../../native-schema/dis/codec/decode.ts';
 import { fixedFieldsOf } from '../../../../native-schema/dis/codec/fixed-fields.ts';
-import { fieldOffset, minimumLength, offsetIn } from '../../../../native-schema/dis/codec/offsets.ts';
+import { fieldOffset, minimumLength } from '../../../../native-schema/dis/codec/offsets.ts';
 import { readNumber } from '../../../../native-schema/dis/codec/primitives.ts';
 import { FieldWalker, measurePdu, type VisitField } from '../../../../native-schema/dis/codec/walk.ts';
+import { ENTITY, EXERCISE, FAMILY, LENGTH, PARAMETER } from '../../../../native-schema/dis/field-offsets.ts';
 import type { PduCursor } from '../../../../native-schema/dis/framing.ts';
 import { FAMILIES, familyOf, PduType } from '../../../../native-schema/dis/pdu-types.ts';
-import { variableParameter } from '../../../../native-schema/dis/layouts/records.ts';
-import { ENTITY, EXERCISE, FAMILY, LENGTH, PARAMETER } from '../offsets.ts';
 import type { Findings } from './findings.ts';
 import { nameOf, type Inspected } from './inspected.ts';
 
@@ -18,7 +17,6 @@ const FIRST_KNOWN_VERSION = 5;
 const LIVE_ENTITY_FAMILY = familyOf(PduType.Tspi);
 const SIGNAL_DATA_LENGTH = fieldOffset('Signal', 'dataLength');
 const SIGNAL_DATA = minimumLength(PduType.Signal);
-const PARAMETER_VALUE = offsetIn(variableParameter, 'parameterValue');
 
 const isFloat = ({ primitive }: { primitive: string }): boolean => primitive === 'f32' || primitive === 'f64';
 const ENTITY_FLOATS = Int32Array.from(
@@ -45,7 +43,7 @@ function isPlainEntityState({ type, bytes, offset, length }: PduCursor): boolean
   if (length !== ENTITY.parameters + PARAMETER.length * bytes[offset + ENTITY.parameterCount]) return false;
   for (let index = 0; index < ENTITY_FLOATS.length; index++)
     if (mayBeNonFinite(bytes[offset + ENTITY_FLOATS[index]])) return false;
-  for (let at = ENTITY.parameters + PARAMETER_VALUE; at < length; at += PARAMETER.length) {
+  for (let at = ENTITY.parameters + PARAMETER.value; at < length; at += PARAMETER.length) {
     if (mayBeNonFinite(bytes[offset + at])) return false;
   }
   return true;

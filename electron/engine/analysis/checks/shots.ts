@@ -1,12 +1,12 @@
 // Fire and Detonation PDUs, against each other and against where their entities are.
-import { createMotion, extrapolateLocation } from '../../../../native-schema/dis/dead-reckoning.ts';
 import { EntityKind } from '../../../../native-schema/dis/appearance.ts';
+import { createMotion, extrapolateLocation } from '../../../../native-schema/dis/dead-reckoning.ts';
 import { readLocation, readMotion } from '../../../../native-schema/dis/entity-motion.ts';
+import { EXERCISE, FIRE, OBJECT, SUBJECT } from '../../../../native-schema/dis/field-offsets.ts';
 import { formatId, NO_ID, readId } from '../../../../native-schema/dis/ids.ts';
 import { hasStatusBit, StatusBit } from '../../../../native-schema/dis/pdu-status.ts';
 import { distance, vector } from '../../../../native-schema/dis/rotation.ts';
 import { HOUR, MINUTE, SECOND } from '../../../../native-schema/recording/time.ts';
-import { EXERCISE, FIRE, OBJECT, SUBJECT } from '../offsets.ts';
 import type { World } from '../world/world.ts';
 import type { Findings } from './findings.ts';
 import { formatMetres, nameOf, type Inspected } from './inspected.ts';

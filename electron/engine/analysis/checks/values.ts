@@ -4,10 +4,10 @@ import { fixedFieldsOf } from '../../../../native-schema/dis/codec/fixed-fields.
 import { minimumLength } from '../../../../native-schema/dis/codec/offsets.ts';
 import { EQUATORIAL_RADIUS, POLAR_RADIUS, toGeodetic } from '../../../../native-schema/dis/coordinates.ts';
 import { readLocation } from '../../../../native-schema/dis/entity-motion.ts';
+import { ENTITY, SUBJECT } from '../../../../native-schema/dis/field-offsets.ts';
 import { ALL, NONE } from '../../../../native-schema/dis/ids.ts';
 import { PduType } from '../../../../native-schema/dis/pdu-types.ts';
 import { isFiniteVector, vector, type Vector } from '../../../../native-schema/dis/rotation.ts';
-import { ENTITY, SUBJECT } from '../offsets.ts';
 import type { Findings } from './findings.ts';
 import { formatMetres, isAboutRadio, nameOf, type Inspected } from './inspected.ts';
 

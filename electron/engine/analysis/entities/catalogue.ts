@@ -10,12 +10,12 @@ import {
   sideOf,
   type Side,
 } from '../../../../native-schema/dis/appearance.ts';
+import { ENTITY, EXERCISE, SUBJECT } from '../../../../native-schema/dis/field-offsets.ts';
 import { formatId, numberOf, readEntityType, readMarking } from '../../../../native-schema/dis/ids.ts';
+import { DAMAGE_LABELS } from '../../../../native-schema/dis/names/bits.ts';
 import { grown } from '../../../../native-schema/grown.ts';
 import { KeyTable } from '../../../../native-schema/key-table.ts';
-import { DAMAGE_LABELS } from '../../../../native-schema/dis/names/bits.ts';
 import { viewOf } from '../../../../native-schema/recording/batch.ts';
-import { ENTITY, EXERCISE, SUBJECT } from '../offsets.ts';
 import type { SqlValue, TableRows } from '../update.ts';
 
 export const MOST_ENTITIES = 250_000;

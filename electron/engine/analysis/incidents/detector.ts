@@ -1,11 +1,11 @@
 import { decodeAs } from '../../../../native-schema/dis/codec/decode.ts';
 import { minimumLength } from '../../../../native-schema/dis/codec/offsets.ts';
+import { EXERCISE, OBJECT, STOP_REASON, SUBJECT } from '../../../../native-schema/dis/field-offsets.ts';
 import { PduCursor } from '../../../../native-schema/dis/framing.ts';
 import { ALL_ID, NO_ID, readId } from '../../../../native-schema/dis/ids.ts';
 import { PduType } from '../../../../native-schema/dis/pdu-types.ts';
 import type { Batch } from '../../../../native-schema/recording/batch.ts';
 import { SECOND } from '../../../../native-schema/recording/time.ts';
-import { EXERCISE, OBJECT, STOP_REASON, SUBJECT } from '../offsets.ts';
 import { Calls, type CallsState } from './calls.ts';
 import { Harms, type HarmsState } from './harms.ts';
 import type { Entry, IncidentLog } from './log.ts';

@@ -5,11 +5,11 @@ import {
   type Traffic,
   type TrafficLane,
 } from '../../../../native-schema/api/analysis.ts';
+import { FAMILY } from '../../../../native-schema/dis/field-offsets.ts';
 import { PduCursor } from '../../../../native-schema/dis/framing.ts';
 import { FAMILIES, familyOf } from '../../../../native-schema/dis/pdu-types.ts';
 import { ALL_TIME, LONGEST_RECORDING, SECOND, type TimeRange } from '../../../../native-schema/recording/time.ts';
 import type { Recording } from '../../store/recording.ts';
-import { FAMILY } from '../offsets.ts';
 import {
   BLOCK_BUCKETS,
   incidentSeries,

@@ -1,9 +1,10 @@
 // Everything in a state that is not an entity, boiled down to what people ask about.
 import { sideOf } from '../../../../native-schema/dis/appearance.ts';
 import { decodeAs } from '../../../../native-schema/dis/codec/decode.ts';
+import { TRANSMITTING } from '../../../../native-schema/dis/field-offsets.ts';
 import type { PduCursor } from '../../../../native-schema/dis/framing.ts';
-import type { PduFields } from '../../../../native-schema/dis/layouts/table.ts';
 import type { Real } from '../../../../native-schema/dis/layouts/notation.ts';
+import type { PduFields } from '../../../../native-schema/dis/layouts/table.ts';
 import { PduType, type PduName } from '../../../../native-schema/dis/pdu-types.ts';
 import { countOf, formatFrequency } from '../../../../native-schema/units.ts';
 
@@ -35,7 +36,6 @@ interface Describer {
   gistOf(cursor: PduCursor): Gist | null;
 }
 
-const TRANSMITTING = 2;
 const RECEIVING = 2;
 
 export const DESCRIBERS = new Map<number, Describer>();

@@ -6,6 +6,7 @@ import { decodePdu, type DecodedPdu } from '../../../../native-schema/dis/codec/
 import { toGeodetic, type Geodetic } from '../../../../native-schema/dis/coordinates.ts';
 import { extrapolate, poseOf, type Pose } from '../../../../native-schema/dis/dead-reckoning.ts';
 import { readMotion } from '../../../../native-schema/dis/entity-motion.ts';
+import { ENTITY, EXERCISE, SUBJECT } from '../../../../native-schema/dis/field-offsets.ts';
 import { PduCursor } from '../../../../native-schema/dis/framing.ts';
 import { formatId, readEntityType, readId, readMarking } from '../../../../native-schema/dis/ids.ts';
 import { formatMgrs } from '../../../../native-schema/dis/mgrs.ts';
@@ -15,7 +16,6 @@ import { vector, type Vector } from '../../../../native-schema/dis/rotation.ts';
 import type { EntityName } from '../../../../native-schema/recording/annotations.ts';
 import { SECOND } from '../../../../native-schema/recording/time.ts';
 import { plausible } from '../incidents/log.ts';
-import { ENTITY, EXERCISE, SUBJECT } from '../offsets.ts';
 import { DESCRIBERS, PART_LISTS, type PartList } from './describe-parts.ts';
 import { STATE_KINDS } from './state-kinds.ts';
 import type { World } from './world.ts';

@@ -1,8 +1,17 @@
 // Joins a partial PDU to the state held. Each merge leaves a whole PDU at the start of `merged`, and returns its length.
 import { copyBytes } from '../../../../native-schema/copy-bytes.ts';
+import {
+  BEAM,
+  EMISSION,
+  EMITTER,
+  ENTITY,
+  ENTITY_UPDATE,
+  LENGTH,
+  PARAMETER,
+  TIMESTAMP,
+} from '../../../../native-schema/dis/field-offsets.ts';
 import type { PduCursor } from '../../../../native-schema/dis/framing.ts';
 import { LARGEST_DATAGRAM } from '../../../../native-schema/recording/batch.ts';
-import { BEAM, EMISSION, EMITTER, ENTITY, ENTITY_UPDATE, LENGTH, PARAMETER, TIMESTAMP } from '../offsets.ts';
 import type { PduStore } from './pdu-store.ts';
 
 const MOST_RECORDS = 255;

@@ -8,9 +8,9 @@ import {
   OBJECT_DEACTIVATED,
 } from '../../../../native-schema/dis/appearance.ts';
 import { minimumLength } from '../../../../native-schema/dis/codec/offsets.ts';
+import * as at from '../../../../native-schema/dis/field-offsets.ts';
 import { PduType, type PduName } from '../../../../native-schema/dis/pdu-types.ts';
 import { SECOND } from '../../../../native-schema/recording/time.ts';
-import * as at from '../offsets.ts';
 
 export interface StateKind {
   /** A shorter PDU is ignored. */

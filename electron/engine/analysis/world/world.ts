@@ -1,11 +1,11 @@
 import { DEFAULT_TIMEOUTS, LONGEST_TIMEOUT, type Timeouts } from '../../../../native-schema/api/analysis.ts';
+import { EMISSION, EMITTER, EXERCISE, SUBJECT } from '../../../../native-schema/dis/field-offsets.ts';
 import { PduCursor } from '../../../../native-schema/dis/framing.ts';
 import { numberOf } from '../../../../native-schema/dis/ids.ts';
 import { PduType } from '../../../../native-schema/dis/pdu-types.ts';
 import { radixSort } from '../../../../native-schema/radix-sort.ts';
 import { EMPTY_BATCH, type Batch } from '../../../../native-schema/recording/batch.ts';
 import { DAY, MINUTE } from '../../../../native-schema/recording/time.ts';
-import { EMISSION, EMITTER, EXERCISE, SUBJECT } from '../offsets.ts';
 import { emitterLength, mergeEmitter, merged, mergeUpdate } from './merging.ts';
 import { keyHead, PduStore } from './pdu-store.ts';
 import { isParked, outlastsTimeouts, STATE_KINDS, type StateKind } from './state-kinds.ts';

@@ -6,11 +6,11 @@ import {
   type Clip,
 } from '../../../../native-schema/dis/audio/call-decoder.ts';
 import { carriesSound, soundOf, type Sound } from '../../../../native-schema/dis/audio/signal.ts';
+import { EXERCISE, SUBJECT, TRANSMITTER } from '../../../../native-schema/dis/field-offsets.ts';
 import { PduCursor } from '../../../../native-schema/dis/framing.ts';
 import { formatId, readId } from '../../../../native-schema/dis/ids.ts';
 import { MINUTE, SECOND, type TimeRange } from '../../../../native-schema/recording/time.ts';
 import { readRadioCalls } from '../../analysis/incidents/read-radio.ts';
-import { EXERCISE, SUBJECT, TRANSMITTER } from '../../analysis/offsets.ts';
 import type { Recording } from '../../store/recording.ts';
 
 /** Sound that was sent this long before a seek may still be playing after it. */

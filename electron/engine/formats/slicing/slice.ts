@@ -1,12 +1,12 @@
 // A part of a source that stands alone, and gives away nothing of the rest.
 import { minimumLength } from '../../../../native-schema/dis/codec/offsets.ts';
+import { EXERCISE, SUBJECT } from '../../../../native-schema/dis/field-offsets.ts';
 import { PduCursor } from '../../../../native-schema/dis/framing.ts';
 import { parseId, readId } from '../../../../native-schema/dis/ids.ts';
 import { PduType } from '../../../../native-schema/dis/pdu-types.ts';
 import type { Annotations, Notes, Run } from '../../../../native-schema/recording/annotations.ts';
 import { shiftBatch, type Batch } from '../../../../native-schema/recording/batch.ts';
 import type { TimeRange } from '../../../../native-schema/recording/time.ts';
-import { EXERCISE, SUBJECT } from '../../analysis/offsets.ts';
 import type { Source } from '../source.ts';
 import { shiftAnnotations, shiftedCauses } from './time-range.ts';
 

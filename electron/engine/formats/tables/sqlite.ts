@@ -3,6 +3,7 @@ import Sqlite, { type Database, type Statement } from 'better-sqlite3';
 import { decodeAs } from '../../../../native-schema/dis/codec/decode.ts';
 import { subjectId } from '../../../../native-schema/dis/codec/fixed-fields.ts';
 import { toGeodetic } from '../../../../native-schema/dis/coordinates.ts';
+import { EXERCISE } from '../../../../native-schema/dis/field-offsets.ts';
 import { PduCursor } from '../../../../native-schema/dis/framing.ts';
 import { formatId } from '../../../../native-schema/dis/ids.ts';
 import type { PduFields } from '../../../../native-schema/dis/layouts/table.ts';
@@ -10,12 +11,11 @@ import { FAMILIES, familyOf, PduType, pduTypeName } from '../../../../native-sch
 import { vector } from '../../../../native-schema/dis/rotation.ts';
 import type { Batch } from '../../../../native-schema/recording/batch.ts';
 import { formatUtc, SECOND } from '../../../../native-schema/recording/time.ts';
-import { EXERCISE } from '../../analysis/offsets.ts';
 import type { Task } from '../../task.ts';
 import { VERSION } from '../../version.ts';
-import { EntityReports, type Identity } from '../writing/entity-reports.ts';
 import { writeOutput, type Output } from '../output-file.ts';
 import { readSource, type Source } from '../source.ts';
+import { EntityReports, type Identity } from '../writing/entity-reports.ts';
 
 const ROWS_PER_INSERT = 32;
 

@@ -1,20 +1,18 @@
 import { subjectId } from '../../../../native-schema/dis/codec/fixed-fields.ts';
-import { headerOffset } from '../../../../native-schema/dis/codec/offsets.ts';
+import { EXERCISE, PROTOCOL_VERSION } from '../../../../native-schema/dis/field-offsets.ts';
 import { PduCursor } from '../../../../native-schema/dis/framing.ts';
 import { applicationOf, numberOf, siteOf } from '../../../../native-schema/dis/ids.ts';
 import { FAMILIES, familyOf, pduTypeName } from '../../../../native-schema/dis/pdu-types.ts';
 import { TIMESTAMP_OFFSET, timestampSeconds } from '../../../../native-schema/dis/timestamp.ts';
 import { formatUtc, SECOND } from '../../../../native-schema/recording/time.ts';
-import { EXERCISE } from '../../analysis/offsets.ts';
 import type { Task } from '../../task.ts';
-import { EntityReports } from '../writing/entity-reports.ts';
 import type { Output } from '../output-file.ts';
 import { readSource, type Source } from '../source.ts';
+import { EntityReports } from '../writing/entity-reports.ts';
 import { writeTextFile, type TextFile } from '../writing/text-file.ts';
 import { csvCells } from './csv.ts';
 
 const [COMMA, COLON, NEW_LINE, ZULU] = Buffer.from(',:\nZ');
-const VERSION = headerOffset('protocolVersion');
 const PDU_COLUMNS =
   'time,utc,source,source_port,destination,destination_port,length,type,name,family,version,exercise,timestamp,entity\n';
 const TRACK_COLUMNS =
@@ -62,7 +60,7 @@ export function writePdusCsv(source: Source, output: Output, task: Task): Promis
         }
         file
           .bytes(types[cursor.type])
-          .decimal(bytes[offset + VERSION])
+          .decimal(bytes[offset + PROTOCOL_VERSION])
           .byte(COMMA);
         file.decimal(bytes[offset + EXERCISE]).byte(COMMA);
         file.decimal(timestampSeconds(view.getUint32(offset + TIMESTAMP_OFFSET)), 6).byte(COMMA);

@@ -2,12 +2,12 @@ import { damageOf, sideOf, type Side } from '../../../../native-schema/dis/appea
 import { isOnEarth } from '../../../../native-schema/dis/coordinates.ts';
 import { createMotion, createPose, extrapolate, poseOf } from '../../../../native-schema/dis/dead-reckoning.ts';
 import { readMotion } from '../../../../native-schema/dis/entity-motion.ts';
+import { ENTITY, EXERCISE, SUBJECT } from '../../../../native-schema/dis/field-offsets.ts';
 import type { PduCursor } from '../../../../native-schema/dis/framing.ts';
 import { formatId, readEntityType, readId, readMarking } from '../../../../native-schema/dis/ids.ts';
 import { PduType } from '../../../../native-schema/dis/pdu-types.ts';
 import { grown } from '../../../../native-schema/grown.ts';
 import type { Batch } from '../../../../native-schema/recording/batch.ts';
-import { ENTITY, EXERCISE, SUBJECT } from '../../analysis/offsets.ts';
 import { World } from '../../analysis/world/world.ts';
 
 const { force: FORCE, type: TYPE, marking: MARKING, appearance: APPEARANCE } = ENTITY;

@@ -1,10 +1,10 @@
 import { datagramOf, placeOf, type PduDetail, type PduRow } from '../../../../native-schema/api/requests/inspection.ts';
 import { summarisePdu } from '../../../../native-schema/dis/display/summary.ts';
+import { FAMILY } from '../../../../native-schema/dis/field-offsets.ts';
 import { PduCursor } from '../../../../native-schema/dis/framing.ts';
 import type { Names } from '../../../../native-schema/dis/names/names.ts';
 import { familyOf } from '../../../../native-schema/dis/pdu-types.ts';
 import { sliceBatch } from '../../../../native-schema/recording/batch.ts';
-import { FAMILY } from '../../analysis/offsets.ts';
 import type { Recording } from '../../store/recording.ts';
 import type { QueryContext } from '../context.ts';
 

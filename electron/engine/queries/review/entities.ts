@@ -8,6 +8,7 @@ import type {
 } from '../../../../native-schema/api/requests/review.ts';
 import { isExpended, sideIndexOf } from '../../../../native-schema/dis/appearance.ts';
 import { subjectOf } from '../../../../native-schema/dis/codec/fixed-fields.ts';
+import { EXERCISE } from '../../../../native-schema/dis/field-offsets.ts';
 import { PduCursor } from '../../../../native-schema/dis/framing.ts';
 import { ID_LENGTH, numberOf, parseId } from '../../../../native-schema/dis/ids.ts';
 import { KeyTable } from '../../../../native-schema/key-table.ts';
@@ -15,7 +16,6 @@ import { ALL_TIME } from '../../../../native-schema/recording/time.ts';
 import { readEntities, readEntity } from '../../analysis/entities/read-entities.ts';
 import { PduFilter } from '../../analysis/filtering/pdu-filter.ts';
 import { readIncidents } from '../../analysis/incidents/read-incidents.ts';
-import { EXERCISE } from '../../analysis/offsets.ts';
 import type { Recording } from '../../store/recording.ts';
 import type { Task } from '../../task.ts';
 import type { QueryContext } from '../context.ts';

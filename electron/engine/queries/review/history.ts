@@ -3,12 +3,12 @@ import { fieldOffset } from '../../../../native-schema/dis/codec/offsets.ts';
 import { isOnEarth, toGeodetic } from '../../../../native-schema/dis/coordinates.ts';
 import { createPose } from '../../../../native-schema/dis/dead-reckoning.ts';
 import { readLocation, readVector } from '../../../../native-schema/dis/entity-motion.ts';
+import { ENTITY, ENTITY_UPDATE, EXERCISE, SUBJECT } from '../../../../native-schema/dis/field-offsets.ts';
 import { PduCursor } from '../../../../native-schema/dis/framing.ts';
 import { parseId, readId } from '../../../../native-schema/dis/ids.ts';
 import { PduType } from '../../../../native-schema/dis/pdu-types.ts';
 import { magnitude, vector } from '../../../../native-schema/dis/rotation.ts';
 import type { TimeRange } from '../../../../native-schema/recording/time.ts';
-import { ENTITY, ENTITY_UPDATE, EXERCISE, SUBJECT } from '../../analysis/offsets.ts';
 import type { Recording } from '../../store/recording.ts';
 import { checkIn, type Task } from '../../task.ts';
 

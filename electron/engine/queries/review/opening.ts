@@ -1,8 +1,8 @@
 import { FIRST_HEARTBEAT } from '../../../../native-schema/api/picture.ts';
 import { isExpended } from '../../../../native-schema/dis/appearance.ts';
+import { ENTITY, EXERCISE, SUBJECT } from '../../../../native-schema/dis/field-offsets.ts';
 import { PduCursor } from '../../../../native-schema/dis/framing.ts';
 import { PduType } from '../../../../native-schema/dis/pdu-types.ts';
-import { ENTITY, EXERCISE, SUBJECT } from '../../analysis/offsets.ts';
 import { World } from '../../analysis/world/world.ts';
 import type { Recording } from '../../store/recording.ts';
 

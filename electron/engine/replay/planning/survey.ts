@@ -1,17 +1,17 @@
 // What has to be known of a recording before any of it is sent.
 import type { TransmitSettings } from '../../../../native-schema/api/transmit.ts';
+import { EXERCISE } from '../../../../native-schema/dis/field-offsets.ts';
 import { PduCursor } from '../../../../native-schema/dis/framing.ts';
 import { sliceBatchByTime, type Batch, type Flow } from '../../../../native-schema/recording/batch.ts';
 import type { TimeRange } from '../../../../native-schema/recording/time.ts';
-import { EXERCISE } from '../../analysis/offsets.ts';
 import { readCounts } from '../../analysis/traffic/read-counts.ts';
 import { formatEndpoint, type Endpoint } from '../../net/addresses.ts';
 import type { Recording } from '../../store/recording.ts';
 import { checkIn, type Task } from '../../task.ts';
 import { commandsAmong, isCommand } from '../commands.ts';
-import { sendsAsRecorded } from './plan.ts';
 import type { RecordingReader } from '../feed/recording-reader.ts';
 import { recordedEndpoint } from '../playing/router.ts';
+import { sendsAsRecorded } from './plan.ts';
 
 export interface Survey {
   /** The commands in the range that will be sent. */

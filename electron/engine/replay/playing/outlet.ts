@@ -1,15 +1,12 @@
 import { FLAT_OUT } from '../../../../native-schema/api/transmit.ts';
-import { headerOffset } from '../../../../native-schema/dis/codec/offsets.ts';
+import { EXERCISE, FAMILY, TYPE } from '../../../../native-schema/dis/field-offsets.ts';
 import { startsPdu } from '../../../../native-schema/dis/framing.ts';
 import { familyOf } from '../../../../native-schema/dis/pdu-types.ts';
 import type { Flow } from '../../../../native-schema/recording/batch.ts';
-import { EXERCISE, FAMILY } from '../../analysis/offsets.ts';
 import { AT_ONCE, type Outbox } from '../../net/sending/outbox.ts';
 import type { Moment } from './mode.ts';
 import type { Remapping } from './remapping.ts';
 import type { Router } from './router.ts';
-
-const TYPE = headerOffset('pduType');
 
 /** The way out, for both modes. It is also the span of the bytes last put in, so that they can be changed in place. */
 export class Outlet {

@@ -1,8 +1,8 @@
 import type { PduSpan } from '../../../../native-schema/dis/codec/primitives.ts';
+import { ENTITY } from '../../../../native-schema/dis/field-offsets.ts';
 import { PduType } from '../../../../native-schema/dis/pdu-types.ts';
 import type { Flow } from '../../../../native-schema/recording/batch.ts';
 import { MILLISECOND, SECOND } from '../../../../native-schema/recording/time.ts';
-import { ENTITY } from '../../analysis/offsets.ts';
 import type { Moment } from '../playing/mode.ts';
 import type { Outlet } from '../playing/outlet.ts';
 import { Queue } from './queue.ts';

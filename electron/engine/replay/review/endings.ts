@@ -1,14 +1,12 @@
 // Turns the last PDU heard of something into one that says that it has gone.
 import { AppearanceBit, MINEFIELD_DEACTIVATED, OBJECT_DEACTIVATED } from '../../../../native-schema/dis/appearance.ts';
-import { headerOffset, minimumLength, offsetIn, recordSize } from '../../../../native-schema/dis/codec/offsets.ts';
+import { minimumLength, offsetIn, recordSize } from '../../../../native-schema/dis/codec/offsets.ts';
 import { readNumber, writeValue, type PduSpan } from '../../../../native-schema/dis/codec/primitives.ts';
 import { FieldWalker } from '../../../../native-schema/dis/codec/walk.ts';
+import { DAMAGE_RECORD_COUNT, EMISSION, LENGTH, TYPE } from '../../../../native-schema/dis/field-offsets.ts';
 import { emitterSystem } from '../../../../native-schema/dis/layouts/emissions.ts';
 import { PduType } from '../../../../native-schema/dis/pdu-types.ts';
-import { DAMAGE_RECORD_COUNT, EMISSION, LENGTH } from '../../analysis/offsets.ts';
 import { isVersion7 } from './restating.ts';
-
-const TYPE = headerOffset('pduType');
 
 interface Ending {
   walker: FieldWalker;

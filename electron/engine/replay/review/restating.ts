@@ -1,19 +1,15 @@
 // Turns the last PDU heard of something into one that says where it is now.
-import { fieldOffset, headerOffset, offsetIn, recordSize } from '../../../../native-schema/dis/codec/offsets.ts';
+import { fieldOffset, recordSize } from '../../../../native-schema/dis/codec/offsets.ts';
 import type { PduSpan } from '../../../../native-schema/dis/codec/primitives.ts';
 import { createMotion, extrapolate, isDeadReckoned } from '../../../../native-schema/dis/dead-reckoning.ts';
 import { readMotion, writeMotion } from '../../../../native-schema/dis/entity-motion.ts';
+import { ENTITY, PARAMETER, PDU_STATUS, TYPE } from '../../../../native-schema/dis/field-offsets.ts';
 import { variableParameter } from '../../../../native-schema/dis/layouts/records.ts';
-import { hasStatusBit, PDU_STATUS, StatusBit } from '../../../../native-schema/dis/pdu-status.ts';
+import { hasStatusBit, StatusBit } from '../../../../native-schema/dis/pdu-status.ts';
 import { PduType } from '../../../../native-schema/dis/pdu-types.ts';
-import { ENTITY } from '../../analysis/offsets.ts';
-
-const TYPE = headerOffset('pduType');
 
 const LOCAL_ORIENTATION = fieldOffset('EntityState', 'deadReckoning.parametersType');
 const PARAMETER_LENGTH = recordSize(variableParameter);
-const PARAMETER_TYPE = offsetIn(variableParameter, 'parameterType');
-const PARAMETER_VALUE = offsetIn(variableParameter, 'parameterValue');
 const ARTICULATED_PART = 0;
 const METRIC_MASK = 31;
 const LAST_RATE_METRIC = 16;
@@ -33,13 +29,13 @@ function advanceParts({ bytes, view, offset, length }: PduSpan, seconds: number)
     offset + length - PARAMETER_LENGTH + 1,
   );
   for (let rate = first; rate < end; rate += PARAMETER_LENGTH) {
-    const type = view.getUint32(rate + PARAMETER_TYPE);
+    const type = view.getUint32(rate + PARAMETER.type);
     const metric = type & METRIC_MASK;
     if (bytes[rate] !== ARTICULATED_PART || metric % 2 === 1 || metric === 0 || metric > LAST_RATE_METRIC) continue;
-    const change = seconds * view.getFloat32(rate + PARAMETER_VALUE);
+    const change = seconds * view.getFloat32(rate + PARAMETER.value);
     for (let part = first; part < end && Number.isFinite(change); part += PARAMETER_LENGTH) {
-      if (bytes[part] !== ARTICULATED_PART || view.getUint32(part + PARAMETER_TYPE) !== type - 1) continue;
-      view.setFloat32(part + PARAMETER_VALUE, view.getFloat32(part + PARAMETER_VALUE) + change);
+      if (bytes[part] !== ARTICULATED_PART || view.getUint32(part + PARAMETER.type) !== type - 1) continue;
+      view.setFloat32(part + PARAMETER.value, view.getFloat32(part + PARAMETER.value) + change);
     }
   }
 }

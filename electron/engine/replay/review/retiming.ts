@@ -1,8 +1,8 @@
 import { FLAT_OUT } from '../../../../native-schema/api/transmit.ts';
 import { AppearanceBit } from '../../../../native-schema/dis/appearance.ts';
-import { headerOffset } from '../../../../native-schema/dis/codec/offsets.ts';
 import { scaleField, type PduSpan } from '../../../../native-schema/dis/codec/primitives.ts';
 import { FieldWalker, type VisitField } from '../../../../native-schema/dis/codec/walk.ts';
+import { ENTITY, TYPE } from '../../../../native-schema/dis/field-offsets.ts';
 import { PduType } from '../../../../native-schema/dis/pdu-types.ts';
 import {
   encodeTimestamp,
@@ -11,10 +11,8 @@ import {
   TIMESTAMP_OFFSET,
 } from '../../../../native-schema/dis/timestamp.ts';
 import { HOUR, MILLISECOND, SECOND } from '../../../../native-schema/recording/time.ts';
-import { ENTITY } from '../../analysis/offsets.ts';
 import type { Moment } from '../playing/mode.ts';
 
-const TYPE = headerOffset('pduType');
 /** Two units of a timestamp, so that rounding cannot make two stamps equal. */
 const STAMP_STEP = HOUR / 2 ** 30;
 

@@ -1,20 +1,17 @@
-// Where analysis finds the fields that it reads without decoding, all taken from the table of layouts.
-import {
-  fieldOffset,
-  headerOffset,
-  minimumLength,
-  offsetIn,
-  recordSize,
-} from '../../../native-schema/dis/codec/offsets.ts';
-import { emitterBeam, emitterSystem, trackJamTarget } from '../../../native-schema/dis/layouts/emissions.ts';
-import { linearSegment } from '../../../native-schema/dis/layouts/environment.ts';
-import { variableParameter } from '../../../native-schema/dis/layouts/records.ts';
-import { PduType } from '../../../native-schema/dis/pdu-types.ts';
+// Where hot paths find the fields that they read without decoding, all taken from the table of layouts.
+import { fieldOffset, headerOffset, minimumLength, offsetIn, recordSize } from './codec/offsets.ts';
+import { emitterBeam, emitterSystem, trackJamTarget } from './layouts/emissions.ts';
+import { linearSegment } from './layouts/environment.ts';
+import { variableParameter } from './layouts/records.ts';
+import { PduType } from './pdu-types.ts';
 
+export const PROTOCOL_VERSION = headerOffset('protocolVersion');
 export const EXERCISE = headerOffset('exerciseId');
+export const TYPE = headerOffset('pduType');
 export const FAMILY = headerOffset('protocolFamily');
 export const TIMESTAMP = headerOffset('timestamp');
 export const LENGTH = headerOffset('length');
+export const PDU_STATUS = headerOffset('pduStatus');
 /** The first ID, which says whom a PDU is about or from, and the second, which says whom it is for. */
 export const SUBJECT = fieldOffset('Fire', 'firingEntityId');
 export const OBJECT = fieldOffset('Fire', 'targetEntityId');
@@ -25,7 +22,11 @@ export const ENTITY = {
   type: fieldOffset('EntityState', 'entityType'),
   velocity: fieldOffset('EntityState', 'linearVelocity'),
   location: fieldOffset('EntityState', 'location'),
+  orientation: fieldOffset('EntityState', 'orientation'),
   appearance: fieldOffset('EntityState', 'appearance'),
+  algorithm: fieldOffset('EntityState', 'deadReckoning.algorithm'),
+  acceleration: fieldOffset('EntityState', 'deadReckoning.linearAcceleration'),
+  angularVelocity: fieldOffset('EntityState', 'deadReckoning.angularVelocity'),
   marking: fieldOffset('EntityState', 'marking'),
   parameters: minimumLength(PduType.EntityState),
 };
@@ -36,7 +37,11 @@ export const ENTITY_UPDATE = {
   appearance: fieldOffset('EntityStateUpdate', 'appearance'),
   parameters: minimumLength(PduType.EntityStateUpdate),
 };
-export const PARAMETER = { type: offsetIn(variableParameter, 'parameterType'), length: recordSize(variableParameter) };
+export const PARAMETER = {
+  type: offsetIn(variableParameter, 'parameterType'),
+  value: offsetIn(variableParameter, 'parameterValue'),
+  length: recordSize(variableParameter),
+};
 
 export const FIRE = {
   munitionId: fieldOffset('Fire', 'munitionId'),
@@ -52,6 +57,8 @@ export const DETONATION = {
 };
 export const STOP_REASON = fieldOffset('StopFreeze', 'reason');
 
+/** The `state` of one that is keyed. */
+export const TRANSMITTING = 2;
 export const TRANSMITTER = {
   radio: fieldOffset('Transmitter', 'radioNumber'),
   state: fieldOffset('Transmitter', 'transmitState'),
