@@ -41,10 +41,6 @@ export function flowKey(flow: Flow): string {
   return `${flow.source ?? ''} ${flow.sourcePort} ${flow.destination ?? ''} ${flow.destinationPort}`;
 }
 
-export function datagramAt(batch: Batch, index: number): Uint8Array {
-  return batch.bytes.subarray(batch.offsets[index], batch.offsets[index] + batch.lengths[index]);
-}
-
 export function flowAt(batch: Batch, index: number): Flow {
   return batch.flows[batch.flowIndexes[index]];
 }

@@ -10,6 +10,9 @@ export const HOTWASH = [process.execPath, ENTRY];
 /** Change it to measure on traffic that nothing was tuned to. */
 export const SEED = Number(process.env.HOTWASH_BENCH_SEED ?? 2027);
 
+/** Steps of this share of a recording land far from each other, and never on the same place. */
+export const GOLDEN_SHARE = 0.618_033_988_7;
+
 /** Inputs that take minutes to make are kept between runs if this names a folder. */
 const folder = process.env.HOTWASH_BENCH_FOLDER ?? scratch();
 mkdirSync(folder, { recursive: true });

@@ -5,11 +5,10 @@ import { INCIDENT_KINDS } from '../../native-schema/api/analysis.ts';
 import { ALL_TIME, MINUTE, SECOND } from '../../native-schema/recording/time.ts';
 import { launchOptions } from '../support/chromium.ts';
 import { start } from '../support/cli.ts';
-import { ENTRY, HOTWASH, infoOf, input, median, ms, outputs, SEED, table } from './harness.ts';
+import { ENTRY, GOLDEN_SHARE, HOTWASH, infoOf, input, median, ms, outputs, SEED, table } from './harness.ts';
 import { readySender } from './load-sender.ts';
 import { measureWindow } from './window.ts';
 
-const GOLDEN_SHARE = 0.618_033_988_7;
 const PAGE = { offset: 0, limit: 40 };
 
 async function elapsed(work) {

@@ -2,6 +2,7 @@
 import { chromium, type Page } from '@playwright/test';
 import { launchOptions } from '../support/chromium.ts';
 import { scratch, start } from '../support/cli.ts';
+import { GOLDEN_SHARE } from './harness.ts';
 
 export interface WindowTrial {
   path: string;
@@ -24,9 +25,6 @@ export interface WindowResult {
 }
 
 const OVERLAY = '[role=application] canvas[data-time]';
-/** Steps of this share of the recording land far from each other and never on the same place. */
-const GOLDEN_SHARE = 0.618_033_988_7;
-
 /** Milliseconds from the key or click that `act` makes until the frame after the map's next new picture. */
 async function timeToPicture(page: Page, act: () => Promise<void>): Promise<number> {
   const timing = await page.evaluateHandle((selector) => {

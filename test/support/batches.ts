@@ -1,5 +1,5 @@
 import { BatchBuilder } from '../../native-schema/recording/batch-builder.ts';
-import { datagramAt, flowAt, UNKNOWN_FLOW } from '../../native-schema/recording/batch.ts';
+import { flowAt, UNKNOWN_FLOW } from '../../native-schema/recording/batch.ts';
 
 /** A batch from `{ bytes, time?, flow? }` objects. */
 export function batchOf(datagrams) {
@@ -18,3 +18,6 @@ export function datagramsOf(batches) {
     })),
   );
 }
+
+export const datagramAt = ({ bytes, offsets, lengths }, index) =>
+  bytes.subarray(offsets[index], offsets[index] + lengths[index]);

@@ -3,11 +3,11 @@ import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { setUpPlayer } from '../../electron/engine/replay/playing/player-setup.ts';
-import { FrugalRecording } from '../../electron/engine/replay/feed/frugal-recording.ts';
-import { RecordingReader } from '../../electron/engine/replay/feed/recording-reader.ts';
-import { startingClock } from '../../electron/engine/replay/planning/starting-clock.ts';
 import { createOutboxMemory, Outbox, OutboxReader } from '../../electron/engine/net/sending/outbox.ts';
+import { READING, RecordingReader } from '../../electron/engine/replay/feed/recording-reader.ts';
+import { startingClock } from '../../electron/engine/replay/planning/starting-clock.ts';
+import { setUpPlayer } from '../../electron/engine/replay/playing/player-setup.ts';
+import { Recording } from '../../electron/engine/store/recording.ts';
 import { writeRecording } from '../../electron/engine/store/write-recording.ts';
 import { readTransmitOptions } from '../../native-schema/api/transmit.ts';
 import { encodePdu } from '../../native-schema/dis/codec/encode.ts';
@@ -64,7 +64,7 @@ export async function recordingOf(traffic, startingState = []) {
 /** The real player, reader and modes on the clock `now`, with no network. A cue takes `feedDelay` seconds. */
 export function playerOn(now, path, options = {}, feedDelay = 0.02) {
   const settings = readTransmitOptions({ to: '127.0.0.1:1', atEnd: 'hold', ...options });
-  const recording = new FrugalRecording(path);
+  const recording = new Recording(path, READING);
   onTestFinished(() => recording.close());
   const reader = new RecordingReader(recording, settings.timeouts, 'end of recording');
   const cues = [];

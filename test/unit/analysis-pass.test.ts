@@ -17,9 +17,9 @@ import { PduCursor } from '../../native-schema/dis/framing.ts';
 import { formatId, readId } from '../../native-schema/dis/ids.ts';
 import { familyOf } from '../../native-schema/dis/pdu-types.ts';
 import { BatchBuilder } from '../../native-schema/recording/batch-builder.ts';
-import { datagramAt, sliceBatch, sliceBatchByTime, UNKNOWN_FLOW, viewOf } from '../../native-schema/recording/batch.ts';
+import { sliceBatch, sliceBatchByTime, UNKNOWN_FLOW, viewOf } from '../../native-schema/recording/batch.ts';
 import { encodeChunk } from '../../native-schema/recording/chunk.ts';
-import { batchOf } from '../support/batches.ts';
+import { batchOf, datagramAt } from '../support/batches.ts';
 import { scratch } from '../support/cli.ts';
 import { entity, fire, record, recordBatches, recordSource } from '../support/engagement.ts';
 

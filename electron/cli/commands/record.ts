@@ -67,8 +67,6 @@ export function register(program: Command): void {
     .option('--socket-buffer <size>', 'the receive buffer to ask for (default: 32MiB)')
     .action(async (path, { interface: interfaces, ...options }) => {
       const signal = interrupted();
-      // A closed terminal or pipe must not cost the end of the recording.
-      process.stderr.on('error', () => undefined);
       const recorder = await startRecorder({ path, interfaces, ...options }, announcer());
       if (signal.aborted) void recorder.stop();
       signal.addEventListener('abort', () => void recorder.stop());

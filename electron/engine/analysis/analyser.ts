@@ -4,7 +4,6 @@ import { PduCursor } from '../../../native-schema/dis/framing.ts';
 import { familyOf, PduType } from '../../../native-schema/dis/pdu-types.ts';
 import { sliceBatch, type Batch } from '../../../native-schema/recording/batch.ts';
 import { decodeChunk, encodeChunk } from '../../../native-schema/recording/chunk.ts';
-import { release } from '../../../native-schema/release.ts';
 import { formatBytes, formatCount } from '../../../native-schema/units.ts';
 import type { Recording } from '../store/recording.ts';
 import { VERSION } from '../version.ts';
@@ -109,16 +108,13 @@ export class Analyser {
     this.nextDatagram += batch.count;
   }
 
-  /**
-   * Analyses the next of a recording's chunks, or steps over it if it is damaged. False if there is none yet.
-   * The recording must have no cache, since the chunk is freed.
-   */
+  /** Analyses the next of a recording's chunks, or steps over it if it is damaged. False if there is none yet. */
   follow(recording: Recording): boolean {
     const found = recording.chunkHolding(this.nextDatagram);
     if (!found) return false;
     const { chunk, batch } = found;
     if (batch.count > 0) this.add(sliceBatch(batch, this.nextDatagram - chunk.firstDatagram));
-    release(batch.bytes);
+    recording.letGo(batch);
     this.nextDatagram = chunk.firstDatagram + chunk.datagrams;
     return true;
   }

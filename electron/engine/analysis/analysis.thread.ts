@@ -3,7 +3,7 @@ import { setTimeout } from 'node:timers/promises';
 import { workerData } from 'node:worker_threads';
 import { Recording } from '../store/recording.ts';
 import { serveParent } from '../threads/parent.ts';
-import { yieldToCapture } from '../threads/priority.ts';
+import { giveWay } from '../threads/priority.ts';
 import { Analyser } from './analyser.ts';
 import type { AnalysisUpdate, UpdateKind } from './update.ts';
 
@@ -22,7 +22,7 @@ const MOST_MS_BETWEEN_RESUMABLE = 60_000;
 /** A resumable update grows with the exercise, so it is made rare enough to take this share of the time. */
 const RESUMABLE_SHARE = 1 / 200;
 
-yieldToCapture();
+giveWay('background');
 const finishing = new AbortController();
 const parent = serveParent<AnalysisParent>({
   async finish() {

@@ -8,7 +8,7 @@ import type {
 } from '../../../native-schema/api/capture.ts';
 import type { Loss } from '../../../native-schema/recording/annotations.ts';
 import type { Flow } from '../../../native-schema/recording/batch.ts';
-import type { ClockAnchor } from '../net/capture-clock.ts';
+import type { ClockAnchor } from '../net/listening/capture-clock.ts';
 import type { RingMemory } from './ring.ts';
 import type { Split } from './split.ts';
 

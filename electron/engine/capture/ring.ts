@@ -4,7 +4,7 @@
 import { KeyTable } from '../../../native-schema/key-table.ts';
 import type { Batch, Flow } from '../../../native-schema/recording/batch.ts';
 import { numberToAddress } from '../net/addresses.ts';
-import { UNKNOWN_ADDRESS, type Arrival } from '../net/arrival.ts';
+import { UNKNOWN_ADDRESS, type Arrival } from '../net/listening/arrival.ts';
 
 /** Eight seconds at 400,000 datagrams a second. */
 export const USUAL_RING_BYTES = 512 * 2 ** 20;

@@ -2,7 +2,7 @@ import type { SenderActivity } from '../../../native-schema/api/capture.ts';
 import { KeyTable } from '../../../native-schema/key-table.ts';
 import { SECOND } from '../../../native-schema/recording/time.ts';
 import { formatEndpoint, numberToAddress } from '../net/addresses.ts';
-import type { Arrival } from '../net/arrival.ts';
+import type { Arrival } from '../net/listening/arrival.ts';
 
 /** Further senders are recorded, but not counted in the live figures. */
 const MOST_SENDERS = 65_536;

@@ -2,9 +2,9 @@ import type { RecorderStatus } from '../../../native-schema/api/capture.ts';
 import type { Loss } from '../../../native-schema/recording/annotations.ts';
 import { MILLISECOND } from '../../../native-schema/recording/time.ts';
 import { messageOf } from '../errors.ts';
-import { CaptureClock, systemClocks } from '../net/capture-clock.ts';
 import { listInterfaces } from '../net/interfaces.ts';
 import { loadLibc } from '../net/libc.ts';
+import { CaptureClock, systemClocks } from '../net/listening/capture-clock.ts';
 import { startThread, type Thread } from '../threads/thread.ts';
 import type {
   CaptureFunctions,

@@ -2,7 +2,7 @@
 import type { Loss } from '../../../native-schema/recording/annotations.ts';
 import { EMPTY_BATCH } from '../../../native-schema/recording/batch.ts';
 import { serveParent } from '../threads/parent.ts';
-import { yieldToCapture } from '../threads/priority.ts';
+import { giveWay } from '../threads/priority.ts';
 import type { WriterFunctions, WriterReport, WriterSetting } from './messages.ts';
 import { Writer, type FilterMaker } from './writer.ts';
 
@@ -31,7 +31,7 @@ const parent = serveParent<{ onReport(report: WriterReport): void }>({
   },
   async open(setting: WriterSetting) {
     writer = new Writer(setting, await filterMaker(setting.filter));
-    yieldToCapture('writer');
+    giveWay('buffered');
     timer = setTimeout(work, 0);
     return writer.report();
   },

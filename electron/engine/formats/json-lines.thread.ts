@@ -1,4 +1,4 @@
-import { serveJobs } from './in-threads.ts';
+import { serveJobs } from '../threads/jobs.ts';
 import { spellOut } from './tables/json-lines.ts';
 
 serveJobs(spellOut);

@@ -1,7 +1,7 @@
 import type { Batch } from '../../../native-schema/recording/batch.ts';
 import { release } from '../../../native-schema/release.ts';
 import { unpackBatch, type PackedBatch } from '../store/packing.ts';
-import { serveJobs } from './in-threads.ts';
+import { serveJobs } from '../threads/jobs.ts';
 
 /** Null for what is missing or damaged. */
 function unpack(packed: PackedBatch | null): Batch | null {

@@ -6,7 +6,7 @@ import { loadUserNames } from '../names/user-names.ts';
 import { commandsAmong } from '../replay/commands.ts';
 import { Recording, type DamagedChunk } from '../store/recording.ts';
 import type { Task } from '../task.ts';
-import { yieldToCapture } from '../threads/priority.ts';
+import { giveWay } from '../threads/priority.ts';
 import { serveTasks } from '../threads/tasks.ts';
 import { describeRecording, type Description } from './contents.ts';
 import type { Answers, QueryContext } from './context.ts';
@@ -61,5 +61,5 @@ const work = {
 
 export type QueryWork = typeof work;
 
-yieldToCapture();
+giveWay('background');
 serveTasks(work);

@@ -1,16 +1,15 @@
 // Settings for a whole Linux process. They cannot be undone, so they are for one that does nothing but replay.
 import { readdirSync } from 'node:fs';
-import { constants, getPriority, setPriority } from 'node:os';
 import { loadLibc } from '../net/libc.ts';
+import { giveWay } from '../threads/priority.ts';
 
 const M_MMAP_THRESHOLD = -3;
 const LARGE_BLOCK_BYTES = 2 ** 18;
 
 /** Node compiles and collects in threads of its own, which would hold up the sender. */
 function demoteOtherThreads(): void {
-  const niceness = Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL);
   for (const thread of readdirSync('/proc/self/task').map(Number)) {
-    if (thread !== process.pid) setPriority(thread, niceness);
+    if (thread !== process.pid) giveWay('background', thread);
   }
 }
 

@@ -3,15 +3,14 @@ import type { ClockState, TransmitSettings } from '../../../native-schema/api/tr
 import { MILLISECOND } from '../../../native-schema/recording/time.ts';
 import { messageOf } from '../errors.ts';
 import { openRecording } from '../store/open.ts';
-import type { DamagedChunk } from '../store/recording.ts';
+import { Recording, type DamagedChunk } from '../store/recording.ts';
 import type { Progress } from '../task.ts';
 import { serveParent } from '../threads/parent.ts';
-import { FrugalRecording } from './feed/frugal-recording.ts';
+import { giveWay } from '../threads/priority.ts';
 import { serveFeed } from './feed/port.ts';
-import { RecordingReader } from './feed/recording-reader.ts';
+import { READING, RecordingReader } from './feed/recording-reader.ts';
 import { startingClock } from './planning/starting-clock.ts';
 import { surveyRecording, type Survey } from './planning/survey.ts';
-import { yieldToSender } from './sending/precedence.ts';
 
 export interface FeedData {
   path: string;
@@ -40,12 +39,12 @@ const functions = {
     const task = { onProgress: (progress: Progress) => void parent.onProgress.asEvent(progress) };
     // The first connection may be to a temporary copy, which lasts as long as it is open.
     const repaired = opened.use(await openRecording(path, { onDamage, ...task }));
-    const recording = opened.use(new FrugalRecording(repaired.path, { onDamage }));
+    const recording = opened.use(new Recording(repaired.path, { ...READING, onDamage }));
     const endsAt = settings.atEnd === 'stop' ? 'last datagram' : 'end of recording';
     const reader = new RecordingReader(recording, settings.timeouts, endsAt);
     const clock = startingClock(settings, reader.bounds());
     const survey = await surveyRecording(recording, reader, settings, clock.range, task);
-    yieldToSender();
+    giveWay('buffered');
     serveFeed(port, reader).catch((error: unknown) => parent.onFailure.asEvent(messageOf(error)));
     return { ...survey, clock, origin: Number(recording.origin) / MILLISECOND };
   },

@@ -4,9 +4,9 @@ import { PduCursor } from '../../../native-schema/dis/framing.ts';
 import { PduType } from '../../../native-schema/dis/pdu-types.ts';
 import { EMPTY_BATCH } from '../../../native-schema/recording/batch.ts';
 import { addressToNumber, formatEndpoint, numberToAddress, type Endpoint } from '../net/addresses.ts';
-import type { Arrival } from '../net/arrival.ts';
 import { isOnSubnet, listInterfaces } from '../net/interfaces.ts';
-import { openListener, type Listener } from '../net/listener.ts';
+import type { Arrival } from '../net/listening/arrival.ts';
+import { openListener, type Listener } from '../net/listening/listener.ts';
 import { dropOwnTraffic } from '../net/sending/echo.ts';
 import { serveParent } from '../threads/parent.ts';
 

@@ -3,10 +3,10 @@ import { workerData, type MessagePort } from 'node:worker_threads';
 import type { ClockCommand } from '../../../native-schema/api/transmit.ts';
 import { Outbox, type OutboxMemory } from '../net/sending/outbox.ts';
 import { serveParent } from '../threads/parent.ts';
+import { giveWay } from '../threads/priority.ts';
 import { PortFeed } from './feed/port.ts';
-import { PlayingLoop, type PlayerReport } from './playing/playing-loop.ts';
 import type { PlayerSetup } from './playing/player-setup.ts';
-import { yieldToSender } from './sending/precedence.ts';
+import { PlayingLoop, type PlayerReport } from './playing/playing-loop.ts';
 
 export interface PlayerData {
   feed: MessagePort;
@@ -22,7 +22,7 @@ let loop: PlayingLoop;
 
 const functions = {
   open(setup: PlayerSetup): void {
-    yieldToSender();
+    giveWay('buffered');
     loop = new PlayingLoop(setup, new PortFeed(feed), new Outbox(outbox));
   },
   run: (): Promise<PlayerReport> => loop.run((report) => void parent.onReport.asEvent(report)),

@@ -6,7 +6,7 @@ import { OutboxReader, type OutboxMemory } from '../net/sending/outbox.ts';
 import { Sender, type SocketPlan } from '../net/sending/sender.ts';
 import { serveParent } from '../threads/parent.ts';
 import { takePrecedence } from '../threads/priority.ts';
-import { withFineTimers } from './sending/precedence.ts';
+import { withFineTimers } from './sending/fine-timers.ts';
 import { describeRefusal } from './sending/refusals.ts';
 import { SendingLoop, type SenderReport } from './sending/sending-loop.ts';
 

@@ -12,7 +12,7 @@ import { changeNote } from '../store/notes.ts';
 import { isWritable, openRecording, returnToOneFile, wasInterrupted } from '../store/open.ts';
 import type { Recording } from '../store/recording.ts';
 import type { Task } from '../task.ts';
-import { yieldToCapture } from '../threads/priority.ts';
+import { giveWay } from '../threads/priority.ts';
 import { serveTasks } from '../threads/tasks.ts';
 import { cachedRecording } from './import-cache.ts';
 
@@ -86,5 +86,5 @@ const work = {
 
 export type JobWork = typeof work;
 
-yieldToCapture();
+giveWay('background');
 serveTasks(work);

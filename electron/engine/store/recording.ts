@@ -34,9 +34,14 @@ export interface Extent extends TrafficCounts {
 export interface ReadOptions {
   /** Memory for decoded chunks, for a reader that keeps returning to the same place. */
   cacheBytes?: number;
+  /** For a reader that has done with one batch before it asks for the next: what leaves the cache is freed at once. */
+  isFrugal?: boolean;
   /** Called once for each chunk that has to be skipped. */
   onDamage?: (chunk: DamagedChunk) => void;
 }
+
+/** What SQLite's own cache needs for the tables that find chunks. */
+const INDEXES_KIB = 1024;
 
 const NO_CHUNK: Chunk = { firstDatagram: -1, datagrams: 0, pdus: 0, remnants: 0, bytes: 0, firstTime: 0, lastTime: 0 };
 
@@ -66,7 +71,7 @@ export class Recording implements Disposable {
   readonly #onDamage: ReadOptions['onDamage'];
 
   /** For a file that may have been interrupted, use `openRecording`. */
-  constructor(path: string, { cacheBytes, onDamage }: ReadOptions = {}) {
+  constructor(path: string, { cacheBytes, isFrugal, onDamage }: ReadOptions = {}) {
     this.path = path;
     this.database = openDatabase(path, 'read');
     try {
@@ -81,8 +86,10 @@ export class Recording implements Disposable {
       this.#cache = new LRUCache({
         maxSize: cacheBytes,
         sizeCalculation: (batch) => batch.bytes.length + 20 * batch.count,
+        dispose: isFrugal ? ({ bytes }) => release(bytes) : undefined,
       });
     }
+    if (isFrugal) this.database.pragma(`cache_size = -${INDEXES_KIB}`);
   }
 
   extent(): Extent {
@@ -143,6 +150,11 @@ export class Recording implements Disposable {
       return this.extent().datagrams;
     });
     return find();
+  }
+
+  /** Frees a batch that its reader has done with, unless the cache may give it out again. */
+  letGo(batch: Batch): void {
+    if (!this.#cache) release(batch.bytes);
   }
 
   close(): void {

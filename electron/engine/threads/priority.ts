@@ -8,11 +8,15 @@ const SCHED_SETATTR = process.arch === 'arm64' ? 274 : 314;
 const ATTRIBUTES = { size: 0, nice: 4, slice: 6, words: 12 } as const;
 const SHORTEST_SLICE_NS = 100_000;
 
-/** Datagrams can wait for the writer for seconds, but for capture only for milliseconds. All else can wait longer. */
-const NICENESS = { writer: 5, background: 10 } as const;
+/**
+ * Capture and the replay's sender cannot wait at all. The threads next to them, the writer and the replay's feed and
+ * player, have a buffer of seconds or of milliseconds. All else can wait for those too.
+ */
+const NICENESS = { buffered: 5, background: 10 } as const;
 
-export function yieldToCapture(role: keyof typeof NICENESS = 'background'): void {
-  if (process.platform === 'linux') setPriority(Math.max(getPriority(), NICENESS[role]));
+/** `thread` is an ID of the system's, or 0 for the caller. */
+export function giveWay(role: keyof typeof NICENESS, thread = 0): void {
+  if (process.platform === 'linux') setPriority(thread, Math.max(getPriority(), NICENESS[role]));
 }
 
 /**

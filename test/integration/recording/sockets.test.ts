@@ -3,7 +3,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { startPreview } from '../../../electron/engine/capture/preview.ts';
 import { startRecorder } from '../../../electron/engine/capture/recorder.ts';
 import { loadLibc } from '../../../electron/engine/net/libc.ts';
-import { portableBackEnd } from '../../../electron/engine/net/listener.ts';
+import { portableBackEnd } from '../../../electron/engine/net/listening/listener.ts';
 import { BACK_ENDS } from '../../../native-schema/api/capture.ts';
 import { encodePdu } from '../../../native-schema/dis/codec/encode.ts';
 import { isIsolated, need } from '../../support/needs.ts';

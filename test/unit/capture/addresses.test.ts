@@ -6,9 +6,9 @@ import {
   parseDestination,
   parseEndpoint,
 } from '../../../electron/engine/net/addresses.ts';
-import { InterfaceBits, UNKNOWN_INTERFACE, UNWANTED } from '../../../electron/engine/net/interface-bits.ts';
 import { addressKind, findInterface } from '../../../electron/engine/net/interfaces.ts';
-import { planBindings, readListenRequest } from '../../../electron/engine/net/listen-plan.ts';
+import { InterfaceBits, UNKNOWN_INTERFACE, UNWANTED } from '../../../electron/engine/net/listening/interface-bits.ts';
+import { planBindings, readListenRequest } from '../../../electron/engine/net/listening/plan.ts';
 import { HOUR, MINUTE } from '../../../native-schema/recording/time.ts';
 
 const interfaces = [

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { CopyDetector } from '../../../electron/engine/capture/copies.ts';
 import { createRing, RingReader, RingWriter } from '../../../electron/engine/capture/ring.ts';
-import { Arrival } from '../../../electron/engine/net/arrival.ts';
+import { Arrival } from '../../../electron/engine/net/listening/arrival.ts';
 import { SECOND } from '../../../native-schema/recording/time.ts';
 import { datagramsOf } from '../../support/batches.ts';
 

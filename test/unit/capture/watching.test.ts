@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { createRing } from '../../../electron/engine/capture/ring.ts';
 import { StatusBoard } from '../../../electron/engine/capture/status.ts';
-import { CaptureClock } from '../../../electron/engine/net/capture-clock.ts';
-import { bufferAlarms } from '../../../electron/engine/net/listener-alarms.ts';
+import { bufferAlarms } from '../../../electron/engine/net/listening/alarms.ts';
+import { CaptureClock } from '../../../electron/engine/net/listening/capture-clock.ts';
 import { HOUR, SECOND } from '../../../native-schema/recording/time.ts';
 
 describe('capture time', () => {

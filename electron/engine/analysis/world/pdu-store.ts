@@ -4,7 +4,7 @@ import { grown } from '../../../../native-schema/grown.ts';
 import { KeyTable } from '../../../../native-schema/key-table.ts';
 import { radixSort } from '../../../../native-schema/radix-sort.ts';
 import { BatchBuilder } from '../../../../native-schema/recording/batch-builder.ts';
-import { UNKNOWN_FLOW, type Batch, type Flow } from '../../../../native-schema/recording/batch.ts';
+import { UNKNOWN_FLOW, viewOf, type Batch, type Flow } from '../../../../native-schema/recording/batch.ts';
 
 export const MOST_KEYS = 500_000;
 export const MOST_STATE_BYTES = 128_000_000;
@@ -18,20 +18,25 @@ const PLACE = 3;
 export const keyHead = (type: number, exercise: number, number: number): number =>
   (type << 24) | (exercise << 16) | number;
 
-export { copyBytes };
-
 /** The latest PDU of each key, in one buffer. A key keeps its slot, a small integer, until it is forgotten. */
 export class PduStore {
   /** Replaced as the store grows, like `view`. */
-  bytes = new Uint8Array(FIRST_BYTES);
-  view = new DataView(this.bytes.buffer);
+  bytes: Uint8Array<ArrayBuffer>;
+  view: DataView;
   /** Whether a limit has ever kept something out. */
   overflowed = false;
-  protected readonly table = new KeyTable();
+  protected readonly table: KeyTable;
   #places = new Int32Array(PLACE * FIRST_SLOTS);
   #times = new Float64Array(FIRST_SLOTS);
   readonly #flows: Flow[] = [];
   #used = 0;
+
+  /** It grows as needed; expecting a `state` only saves it the steps. */
+  constructor(state: Batch) {
+    this.table = new KeyTable(state.count);
+    this.bytes = new Uint8Array(Math.min(MOST_STATE_BYTES, FIRST_BYTES + 2 * state.bytes.length));
+    this.view = viewOf(this.bytes);
+  }
 
   /** Every slot is below this. */
   get slotCount(): number {

@@ -1,3 +1,4 @@
+import { release } from '../../../../native-schema/release.ts';
 import type { Recording } from '../../store/recording.ts';
 import { checkpointBefore, readCheckpoint } from './checkpoints.ts';
 import { World } from './world.ts';
@@ -29,11 +30,13 @@ export class WorldFollower {
     if (!world || time < this.#reached || checkpoint - this.nextDatagram > DATAGRAMS_PER_KEY * world.keyCount) {
       const { nextDatagram, state } = readCheckpoint(this.#recording, checkpoint);
       world = this.#world = new World(state);
+      release(state.bytes);
       this.nextDatagram = nextDatagram;
     }
     for (const batch of this.#recording.batchesFrom(this.nextDatagram, time)) {
       world.applyBatch(batch);
       this.nextDatagram = batch.firstDatagram + batch.count;
+      this.#recording.letGo(batch);
     }
     this.#reached = time;
     return world;

@@ -27,7 +27,7 @@ export class World extends PduStore {
   #forgetAt = -Infinity;
 
   constructor(state: Batch = EMPTY_BATCH) {
-    super();
+    super(state);
     this.applyBatch(state);
   }
 

@@ -1,6 +1,6 @@
 import { SECOND } from '../../../../native-schema/recording/time.ts';
 import { CopyDetector } from '../../capture/copies.ts';
-import { Arrival } from '../../net/arrival.ts';
+import { Arrival } from '../../net/listening/arrival.ts';
 
 /** A capture tool writes each interface's packets in turn, so times step back by up to this much. */
 const MOST_DISORDER = SECOND;

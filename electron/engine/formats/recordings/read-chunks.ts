@@ -29,7 +29,7 @@ export async function* readChunks(recording: Recording, chunks: readonly Chunk[]
     for (const chunk of chunks) yield readHere(recording, chunk);
     return;
   }
-  const { inThreads } = await import('../in-threads.ts');
+  const { inThreads } = await import('../../threads/jobs.ts');
   const packed = chunks.values().map((chunk) => readPacked(recording, chunk));
   let index = 0;
   const unpacked = inThreads<PackedBatch | null, Batch | null>('formats/unpack', availableParallelism() - 1, packed);

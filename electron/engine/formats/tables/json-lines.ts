@@ -52,7 +52,7 @@ export async function* jsonLinesOf(source: Source, task: Task): AsyncGenerator<L
     done += next.value.bytes.length;
     yield spellOut(next.value);
   }
-  const { inThreads } = await import('../in-threads.ts');
+  const { inThreads } = await import('../../threads/jobs.ts');
   for await (const lines of inThreads<Piece, Lines>('formats/json-lines', availableParallelism(), pieces)) {
     yield lines;
     release(lines.bytes);

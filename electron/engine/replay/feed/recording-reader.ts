@@ -1,17 +1,21 @@
 import type { Timeouts } from '../../../../native-schema/api/analysis.ts';
 import { EMPTY_BATCH, type Batch } from '../../../../native-schema/recording/batch.ts';
+import { SEAL_AT_BYTES } from '../../../../native-schema/recording/schema.ts';
 import { MILLISECOND, SECOND } from '../../../../native-schema/recording/time.ts';
 import { release } from '../../../../native-schema/release.ts';
 import { PduFilter } from '../../analysis/filtering/pdu-filter.ts';
 import { WorldFollower } from '../../analysis/world/world-at.ts';
 import type { World } from '../../analysis/world/world.ts';
 import { isBeingRecorded } from '../../store/lock.ts';
-import type { Extent, Recording } from '../../store/recording.ts';
-import type { Reader } from './port.ts';
+import type { Extent, ReadOptions, Recording } from '../../store/recording.ts';
 import type { Cue, Landing, Parcel } from './feed.ts';
+import type { Reader } from './port.ts';
 
 /** A recorder commits four times a second, so what is older than this and not in the file never happened. */
 const COMMIT_DELAY = SECOND;
+
+/** The usual way from a checkpoint to the playhead, which scrubbing and reverse go over again and again, is three chunks. */
+export const READING: ReadOptions = { cacheBytes: 3.6 * SEAL_AT_BYTES, isFrugal: true };
 
 export interface Bounds extends Pick<Parcel, 'duration' | 'growing'> {
   extent: Extent;

@@ -1,15 +1,6 @@
 // Asks the system to wake the sending thread on time.
 import { createRequire } from 'node:module';
-import { getPriority, setPriority } from 'node:os';
 import type * as Koffi from 'koffi';
-
-/** Enough for the sender to get a core at once, but not to starve its suppliers on a busy machine. */
-const NICENESS = 5;
-
-/** For a thread that works ahead of the sender. Only on Linux is a priority the thread's own. */
-export function yieldToSender(): void {
-  if (process.platform === 'linux') setPriority(Math.max(getPriority(), NICENESS));
-}
 
 /** Returns what undoes it, or null where there is nothing to ask or the answer is no. */
 function askForFineTimers(): (() => void) | null {

@@ -1,6 +1,5 @@
-import { SECOND } from '../../../native-schema/recording/time.ts';
-import { addressToNumber } from './addresses.ts';
-import type { Arrival } from './arrival.ts';
+import { SECOND } from '../../../../native-schema/recording/time.ts';
+import { addressToNumber } from '../addresses.ts';
 import {
   AF_INET,
   IPPROTO_IP,
@@ -13,13 +12,13 @@ import {
   SOL_SOCKET,
   VECTOR,
   type Libc,
-} from './libc.ts';
-import type { Binding } from './listen-plan.ts';
+} from '../libc.ts';
+import type { Arrival } from './arrival.ts';
+import type { Binding } from './plan.ts';
 import type { ReceiverSetting } from './receiver.ts';
 
 const SO_REUSEADDR = 2;
 const SO_RCVBUF = 8;
-const SO_ATTACH_FILTER = 26;
 const SO_RCVBUFFORCE = 33;
 const SO_TIMESTAMPNS = 35;
 const SO_MEMINFO = 55;
@@ -81,14 +80,6 @@ export class NativeSocket {
 
   get isEmpty(): boolean {
     return this.#next === this.#filled;
-  }
-
-  /** `instructions` are classic BPF, two words each. */
-  attachFilter(instructions: Int32Array): void {
-    const program = BigUint64Array.of(BigInt(instructions.length / 2), this.#libc.addressOf(instructions));
-    this.#libc.checked(
-      this.#libc.setsockopt(this.descriptor, SOL_SOCKET, SO_ATTACH_FILTER, program, program.byteLength),
-    );
   }
 
   bind(binding: Binding): void {

@@ -6,8 +6,8 @@ import {
   workerData,
   type MessagePort,
 } from 'node:worker_threads';
-import { serveParent } from '../threads/parent.ts';
-import { startThread, type Thread } from '../threads/thread.ts';
+import { serveParent } from './parent.ts';
+import { startThread, type Thread } from './thread.ts';
 
 /** More would outrun any disk. */
 const MOST_THREADS = 4;

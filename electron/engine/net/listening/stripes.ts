@@ -1,46 +1,32 @@
 // Linux caps each socket's buffer, usually at 512 small datagrams, and only root can lift the cap.
 // So several sockets listen to one group or broadcast address, each with a filter that takes its stripe of the traffic.
-import { HEADER_LENGTH } from '../../../native-schema/dis/framing.ts';
-import type { Libc } from './libc.ts';
-import type { Binding } from './listen-plan.ts';
+import { HEADER_LENGTH } from '../../../../native-schema/dis/framing.ts';
+import type { Libc } from '../libc.ts';
+import { attachFilter, DROP, instruction, KEEP, Operation, PACKET } from '../socket-filter.ts';
 import { NativeSocket } from './native-socket.ts';
+import type { Binding } from './plan.ts';
 import { AMPLE_BUFFER_BYTES, type ListeningSocket, type ReceiverSetting } from './receiver.ts';
 
 /** The kernel offers every datagram to each of them, which takes its time. */
 export const MOST_STRIPES = 8;
 
-/** Classic BPF. */
-const Operation = {
-  loadLength: 0x80,
-  loadWord: 0x20,
-  multiply: 0x24,
-  shiftRight: 0x74,
-  modulo: 0x94,
-  ifAtLeast: 0x35,
-  ifEqual: 0x15,
-  keepBytes: 0x06,
-} as const;
-const UDP_HEADER_LENGTH = 8;
 /** The application and number of a PDU's first ID. An entity keeps to one stripe, and so its PDUs to their order. */
-const STRIPED_BY = UDP_HEADER_LENGTH + HEADER_LENGTH + 2;
+const STRIPED_BY = PACKET.payload + HEADER_LENGTH + 2;
 
-/** A `struct sock_filter`. A test that fails skips `otherwise` instructions. */
-const instruction = (operation: number, value = 0, otherwise = 0): number[] => [operation | (otherwise << 24), value];
-
-function stripeFilter(stripe: number, stripes: number): Int32Array {
-  return Int32Array.from(
-    [
-      instruction(Operation.loadLength),
-      instruction(Operation.ifAtLeast, STRIPED_BY + 4, 3),
-      instruction(Operation.loadWord, STRIPED_BY),
-      instruction(Operation.multiply, 0x9e3779b1),
-      instruction(Operation.shiftRight, 16),
-      instruction(Operation.modulo, stripes),
-      instruction(Operation.ifEqual, stripe, 1),
-      instruction(Operation.keepBytes, -1),
-      instruction(Operation.keepBytes, 0),
-    ].flat(),
-  );
+/** A datagram too short to have an ID goes by its length. */
+function takeStripe(libc: Libc, socket: NativeSocket, stripe: number, stripes: number): void {
+  const program = [
+    instruction(Operation.loadLength),
+    instruction(Operation.ifAtLeast, STRIPED_BY + 4, { ifNot: 3 }),
+    instruction(Operation.loadWord, STRIPED_BY),
+    instruction(Operation.multiply, 0x9e3779b1),
+    instruction(Operation.shiftRight, 16),
+    instruction(Operation.modulo, stripes),
+    instruction(Operation.ifEqual, stripe, { ifNot: 1 }),
+    KEEP,
+    DROP,
+  ];
+  libc.checked(attachFilter(libc, socket.descriptor, program));
 }
 
 /** The sockets of one binding: just one, if its buffer is ample or it is there for unicast. */
@@ -59,7 +45,7 @@ export class Stripes implements ListeningSocket {
       const granted = sockets[sockets.push(new NativeSocket(libc, setting)) - 1].bufferBytes;
       const stripes = binding.exclusive ? 1 : Math.min(mostStripes, Math.ceil(AMPLE_BUFFER_BYTES / granted));
       while (sockets.length < stripes) sockets.push(new NativeSocket(libc, setting));
-      if (stripes > 1) sockets.forEach((socket, stripe) => socket.attachFilter(stripeFilter(stripe, stripes)));
+      if (stripes > 1) sockets.forEach((socket, stripe) => takeStripe(libc, socket, stripe, stripes));
       for (const socket of sockets) socket.bind(binding);
       this.bufferBytes = granted * stripes;
       if (stripes === 1) return;

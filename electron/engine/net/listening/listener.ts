@@ -1,13 +1,16 @@
-import type { Alarm, BackEnd, ListenOptions, NetworkInterface } from '../../../native-schema/api/capture.ts';
-import { parseSize } from '../../../native-schema/sizes.ts';
-import { codeOf } from '../errors.ts';
-import { ANY_ADDRESS, formatEndpoint } from './addresses.ts';
+import type { Alarm, BackEnd, ListenOptions, NetworkInterface } from '../../../../native-schema/api/capture.ts';
+import { parseSize } from '../../../../native-schema/sizes.ts';
+import { codeOf } from '../../errors.ts';
+import { ANY_ADDRESS, formatEndpoint } from '../addresses.ts';
+import { listInterfaces } from '../interfaces.ts';
+import { loadLibc } from '../libc.ts';
+import { bindError, bufferAlarms, joinError, sharedPortAlarms } from './alarms.ts';
 import type { ArrivalHandler } from './arrival.ts';
 import { anchorClock, CaptureClock, systemClocks, type ClockAnchor } from './capture-clock.ts';
 import { bindSocket, closeSocket, DgramReceiver } from './dgram-receiver.ts';
 import { InterfaceBits } from './interface-bits.ts';
-import { listInterfaces } from './interfaces.ts';
-import { loadLibc } from './libc.ts';
+import { Memberships } from './memberships.ts';
+import { NativeReceiver } from './native-receiver.ts';
 import {
   chosenInterfaces,
   describeRequest,
@@ -15,14 +18,17 @@ import {
   readListenRequest,
   type Binding,
   type ListenRequest,
-} from './listen-plan.ts';
-import { bindError, bufferAlarms, joinError, sharedPortAlarms } from './listener-alarms.ts';
-import { Memberships } from './memberships.ts';
-import { NativeReceiver } from './native-receiver.ts';
+} from './plan.ts';
 import type { Receiver, ReceiverSetting } from './receiver.ts';
 
 const USUAL_BUFFER = '32MiB';
 const BUFFER_BYTES = { least: 4096, most: 2 ** 29 };
+
+/** What only a recorder asks for. */
+interface Purpose {
+  anchor?: ClockAnchor;
+  mayStripe?: boolean;
+}
 
 /** The back end that needs no thread of its own. */
 export function portableBackEnd(): BackEnd {
@@ -67,7 +73,11 @@ export class Listener {
   #grantedBuffer = Infinity;
   #problem: Error | undefined;
 
-  constructor(options: ListenOptions, onArrival: ArrivalHandler, anchor: ClockAnchor) {
+  constructor(
+    options: ListenOptions,
+    onArrival: ArrivalHandler,
+    { anchor = anchorClock(), mayStripe = false }: Purpose,
+  ) {
     this.request = readListenRequest(options, listInterfaces());
     this.description = describeRequest(this.request);
     this.backEnd = options.backEnd ?? (loadLibc() ? 'recvmmsg' : portableBackEnd());
@@ -75,7 +85,7 @@ export class Listener {
     this.bits = new InterfaceBits(this.request.interfaceNames);
     this.#wantedBuffer = readBufferBytes(options.socketBuffer);
     const { clock, bits } = this;
-    const setting = { bufferBytes: this.#wantedBuffer, origin: anchor.origin, clock, bits, onArrival };
+    const setting = { bufferBytes: this.#wantedBuffer, mayStripe, origin: anchor.origin, clock, bits, onArrival };
     this.receiver = makeReceiver(this.backEnd, setting);
   }
 
@@ -147,9 +157,9 @@ export class Listener {
 export async function openListener(
   options: ListenOptions,
   onArrival: ArrivalHandler,
-  anchor = anchorClock(),
+  purpose: Purpose = {},
 ): Promise<Listener> {
-  const listener = new Listener(options, onArrival, anchor);
+  const listener = new Listener(options, onArrival, purpose);
   try {
     await listener.start();
     return listener;

@@ -1,10 +1,10 @@
 // What can be wrong with listening sockets, in words for people.
-import type { Alarm } from '../../../native-schema/api/capture.ts';
-import { formatBytes } from '../../../native-schema/units.ts';
-import { codeOf, messageOf } from '../errors.ts';
-import { formatEndpoint } from './addresses.ts';
-import type { Binding } from './listen-plan.ts';
+import type { Alarm } from '../../../../native-schema/api/capture.ts';
+import { formatBytes } from '../../../../native-schema/units.ts';
+import { codeOf, messageOf } from '../../errors.ts';
+import { formatEndpoint } from '../addresses.ts';
 import type { JoinFailure } from './memberships.ts';
+import type { Binding } from './plan.ts';
 import { AMPLE_BUFFER_BYTES } from './receiver.ts';
 
 const BUFFER_REMEDIES: Partial<Record<string, string>> = {

@@ -1,9 +1,9 @@
-import { MILLISECOND } from '../../../native-schema/recording/time.ts';
+import { MILLISECOND } from '../../../../native-schema/recording/time.ts';
+import type { Libc } from '../libc.ts';
 import { Arrival } from './arrival.ts';
 import { UNWANTED } from './interface-bits.ts';
-import type { Libc } from './libc.ts';
-import type { Binding } from './listen-plan.ts';
 import type { NativeSocket } from './native-socket.ts';
+import type { Binding } from './plan.ts';
 import { LONGEST_DRAIN, type ListeningSocket, type Receiver, type ReceiverSetting } from './receiver.ts';
 import { MOST_STRIPES, Stripes } from './stripes.ts';
 
@@ -40,7 +40,7 @@ export class NativeReceiver implements Receiver {
   }
 
   open(binding: Binding): Promise<ListeningSocket> {
-    const mostStripes = this.#sockets.length < MOST_STRIPED_SOCKETS ? MOST_STRIPES : 1;
+    const mostStripes = this.#setting.mayStripe && this.#sockets.length < MOST_STRIPED_SOCKETS ? MOST_STRIPES : 1;
     const stripes = new Stripes(this.#libc, binding, this.#setting, mostStripes);
     this.#bindings.push(stripes);
     this.#sockets.push(...stripes.sockets);

@@ -1,10 +1,10 @@
 import { createSocket, type RemoteInfo, type Socket } from 'node:dgram';
 import { once } from 'node:events';
 import { setImmediate } from 'node:timers/promises';
-import { addressToNumber } from './addresses.ts';
+import { addressToNumber } from '../addresses.ts';
 import { Arrival, UNKNOWN_ADDRESS } from './arrival.ts';
 import { UNWANTED } from './interface-bits.ts';
-import type { Binding } from './listen-plan.ts';
+import type { Binding } from './plan.ts';
 import { LONGEST_DRAIN, type ListeningSocket, type Receiver, type ReceiverSetting } from './receiver.ts';
 
 const SMALLEST_BUFFER_BYTES = 4096;

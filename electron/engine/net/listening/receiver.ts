@@ -1,9 +1,9 @@
 // What a listener needs of a socket back end.
-import { SECOND } from '../../../native-schema/recording/time.ts';
+import { SECOND } from '../../../../native-schema/recording/time.ts';
 import type { ArrivalHandler } from './arrival.ts';
 import type { CaptureClock } from './capture-clock.ts';
 import type { InterfaceBits } from './interface-bits.ts';
-import type { Binding } from './listen-plan.ts';
+import type { Binding } from './plan.ts';
 
 /** Traffic that comes faster than it can be read would never be drained. */
 export const LONGEST_DRAIN = 5 * SECOND;
@@ -14,6 +14,8 @@ export const AMPLE_BUFFER_BYTES = 4 * 2 ** 20;
 export interface ReceiverSetting {
   /** The receive buffer to ask for on each socket. */
   bufferBytes: number;
+  /** Whether to make up for a capped buffer with more sockets, which costs the system time for every datagram. */
+  mayStripe: boolean;
   origin: bigint;
   clock: CaptureClock;
   bits: InterfaceBits;

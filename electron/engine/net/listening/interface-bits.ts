@@ -1,6 +1,6 @@
-import type { NetworkInterface } from '../../../native-schema/api/capture.ts';
-import { ANY_ADDRESS } from './addresses.ts';
-import { isOnSubnet } from './interfaces.ts';
+import type { NetworkInterface } from '../../../../native-schema/api/capture.ts';
+import { ANY_ADDRESS } from '../addresses.ts';
+import { isOnSubnet } from '../interfaces.ts';
 
 const NAMED_BITS = 29;
 /** It came by an interface that cannot be told. */

@@ -6,9 +6,9 @@ import {
   type BackEnd,
   type ListenOptions,
   type NetworkInterface,
-} from '../../../native-schema/api/capture.ts';
-import { ANY_ADDRESS, formatEndpoint, LIMITED_BROADCAST, parseEndpoint, type Endpoint } from './addresses.ts';
-import { addressKind, describeInterfaces, findInterface, isOwnAddress } from './interfaces.ts';
+} from '../../../../native-schema/api/capture.ts';
+import { ANY_ADDRESS, formatEndpoint, LIMITED_BROADCAST, parseEndpoint, type Endpoint } from '../addresses.ts';
+import { addressKind, describeInterfaces, findInterface, isOwnAddress } from '../interfaces.ts';
 
 /** What is wanted on one port. */
 interface PortRequest {
