@@ -18,7 +18,7 @@ export async function recording() {
     'Memory',
     'Catch-up',
   ]);
-  for (const [recorder, rate, seconds, socketBuffer] of [
+  for (const [recorder, rate, seconds, socketBuffer, entities] of [
     ['recvmmsg', 400_000, 60, '4MiB'],
     ['tcpdump', 400_000, 20, '4MiB'],
     ['recvmmsg', 1_000_000, 5, '4MiB'],
@@ -28,13 +28,14 @@ export async function recording() {
     ['dgram', 280_000, 10, '4MiB'],
     ['recvmmsg', 100_000, 20, STOCK_BUFFER],
     ['recvmmsg', 200_000, 20, STOCK_BUFFER],
+    ['recvmmsg', 100_000, 20, '4MiB', 50_000],
     ['recvmmsg', 5000, 60, '4MiB'],
     ['dgram', 5000, 20, '4MiB'],
   ] as const) {
-    const result = await recordTrial({ recorder, rate, seconds, socketBuffer, seed: SEED, entry: ENTRY });
+    const result = await recordTrial({ recorder, rate, seconds, socketBuffer, entities, seed: SEED, entry: ENTRY });
     const lasted = result.sent / result.sentPerSecond;
     row(
-      isPeer(recorder) ? recorder : `Hotwash, ${recorder}`,
+      isPeer(recorder) ? recorder : `Hotwash, ${recorder}${entities ? ', crowded' : ''}`,
       socketBuffer === STOCK_BUFFER ? 'stock' : socketBuffer,
       result.sentPerSecond,
       `${lasted.toFixed(0)} s`,
