@@ -21,8 +21,8 @@ import {
   SECOND,
 } from '../../../native-schema/recording/time.ts';
 import { countOf, formatBytes, formatCount } from '../../../native-schema/units.ts';
-import { dedicateProcessToReplay } from '../../engine/replay/dedicated-process.ts';
 import { startTransmitter } from '../../engine/replay/transmitter.ts';
+import { dedicateProcessTo } from '../../engine/threads/dedicated-process.ts';
 import { disPortOption, openInputRecording } from '../input.ts';
 import { filterOption, fromOption, jsonOption, repeated, untilOption, wholeNumber } from '../options.ts';
 import { hasKeyboard, KEY_HELP, ReplayKeys } from '../replay-keys.ts';
@@ -87,7 +87,7 @@ async function replay(file: string, path: string, options: TransmitOptions): Pro
     follow?.(status);
     showStatus(statusLine(status));
   };
-  dedicateProcessToReplay();
+  dedicateProcessTo('replay');
   const transmitter = await startTransmitter(path, options, onStatus, terminalTask('Reading'));
   using keys = hasKeys ? new ReplayKeys(transmitter) : null;
   follow = ({ clock }) => keys?.follow(clock);

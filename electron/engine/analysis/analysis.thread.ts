@@ -32,7 +32,7 @@ const parent = serveParent<AnalysisParent>({
 } satisfies AnalysisFunctions);
 
 async function follow(path: string): Promise<void> {
-  using recording = new Recording(path);
+  using recording = new Recording(path, { isFrugal: true });
   const analyser = Analyser.resume(recording);
   const saved = { progress: analyser.nextDatagram, resumable: analyser.nextDatagram };
   let resumableDue = performance.now() + LEAST_MS_BETWEEN_RESUMABLE;

@@ -57,7 +57,7 @@ export function writeRecording(source: Source, output: Output, task: Task = {}):
     const database = createDatabase(temporaryPath, source);
     try {
       // A failure discards the whole file, so there is nothing for a journal to protect.
-      database.exec('PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF');
+      database.exec('PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF; PRAGMA cache_size = -2000');
       await writeChunks(database, source, task);
       database.transaction(() => insertAnnotations(database, source.annotations()))();
       database.exec('PRAGMA incremental_vacuum');

@@ -1,0 +1,33 @@
+// Settings for a whole process. They cannot be undone, so they are for one that does nothing but record or replay.
+import { readdirSync } from 'node:fs';
+import { setFlagsFromString } from 'node:v8';
+import { loadLibc } from '../net/libc.ts';
+import { giveWay } from './priority.ts';
+
+const M_MMAP_THRESHOLD = -3;
+const LARGE_BLOCK_BYTES = 2 ** 18;
+
+/** Node compiles and collects in threads of its own, which would hold up capture or the sender. */
+function demoteOtherThreads(): void {
+  for (const thread of readdirSync('/proc/self/task').map(Number)) {
+    if (thread !== process.pid) giveWay('background', thread);
+  }
+}
+
+/** Left alone, the C library keeps freed blocks of up to 32 MB for each thread. At full rate, capture cannot spare the time. */
+function giveLargeBlocksBack(): void {
+  loadLibc()?.library.func('int mallopt(int, int)')(M_MMAP_THRESHOLD, LARGE_BLOCK_BYTES);
+}
+
+/** Call it before the work's own threads start. */
+export function dedicateProcessTo(work: 'recording' | 'replay'): void {
+  // Otherwise a thread that collects its young objects waits for helpers, which may have no core.
+  setFlagsFromString('--no-parallel-scavenge');
+  if (process.platform !== 'linux') return;
+  try {
+    demoteOtherThreads();
+    if (work === 'replay') giveLargeBlocksBack();
+  } catch {
+    // A sandbox or another C library may refuse, which costs only punctuality or memory.
+  }
+}
