@@ -4,6 +4,7 @@ import { PduCursor } from '../../../native-schema/dis/framing.ts';
 import { familyOf, PduType } from '../../../native-schema/dis/pdu-types.ts';
 import { sliceBatch, type Batch } from '../../../native-schema/recording/batch.ts';
 import { decodeChunk, encodeChunk } from '../../../native-schema/recording/chunk.ts';
+import { release } from '../../../native-schema/release.ts';
 import { formatBytes, formatCount } from '../../../native-schema/units.ts';
 import type { Recording } from '../store/recording.ts';
 import { VERSION } from '../version.ts';
@@ -135,7 +136,7 @@ export class Analyser {
     if (this.#replacesAll) for (const table of tables) table.whole = true;
     this.#replacesAll = false;
     this.#checkpoints = [];
-    if (complete) tables.push({ table: 'analysis_resume', rows: [[1, compress(serialize(this.#save()))]] });
+    if (complete) tables.push({ table: 'analysis_resume', rows: [[1, this.#save()]] });
     return { nextDatagram, tables, notices };
   }
 
@@ -179,12 +180,13 @@ export class Analyser {
     this.#sinceCheckpoint = 0;
   }
 
-  #save(): Saved {
-    return {
+  #save(): Uint8Array {
+    const state = this.#world.snapshot();
+    const saved: Saved = {
       version: VERSION,
       nextDatagram: this.nextDatagram,
       sinceCheckpoint: this.#sinceCheckpoint,
-      world: encodeChunk(this.#world.snapshot()),
+      world: encodeChunk(state),
       worldOverflowed: this.#world.overflowed,
       traffic: this.#traffic.save(),
       spans: this.#spans.save(),
@@ -192,6 +194,12 @@ export class Analyser {
       incidents: this.#incidents.save(),
       checks: this.#checks.save(),
     };
+    release(state.bytes);
+    const serialised = serialize(saved);
+    release(saved.world);
+    const blob = compress(serialised);
+    release(serialised);
+    return blob;
   }
 
   #notices(): string[] {

@@ -15,7 +15,10 @@ export function checkpointRow(world: World, nextDatagram: number): SqlValue[] {
   const state = world.snapshot();
   const { codec, size, checksum, data } = packBatch(state);
   release(state.bytes);
-  return [nextDatagram, world.time, codec, size, checksum, new Uint8Array(data)];
+  // A message to the writer would carry all the room that the data lies in.
+  const fitted = new Uint8Array(data);
+  release(data);
+  return [nextDatagram, world.time, codec, size, checksum, fitted];
 }
 
 /** The `nextDatagram` of the last checkpoint before `time`, or 0 for the starting state. */
