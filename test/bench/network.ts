@@ -4,6 +4,8 @@ import { isPeer, recordTrial } from './record.ts';
 import { flatOutTrial, makeReplayInput, timingTrial } from './replay.ts';
 
 const STOCK_BUFFER = '212992';
+/** A tenth of a second in which the host holds the machine up decides a whole trial's p99. */
+const TIMING_TRIALS = 3;
 
 export async function recording() {
   const row = table('Recording', [
@@ -53,7 +55,7 @@ export async function replay() {
   const row = table('Replay timing', [
     'Player',
     'PDU/s',
-    'p99 error',
+    'p99 error: median (worst)',
     'Against tcpreplay',
     'Drift',
     'Missing',
@@ -64,13 +66,18 @@ export async function replay() {
     using input = await makeReplayInput({ rate, seconds: 10, seed: SEED });
     let peer;
     for (const player of ['tcpreplay', 'exact', 'review'] as const) {
-      const result = await timingTrial({ player, input, entry: ENTRY });
+      const trials = [];
+      while (trials.length < (peer ? TIMING_TRIALS : 1))
+        trials.push(await timingTrial({ player, input, entry: ENTRY }));
+      trials.sort((a, b) => a.p99ErrorMs - b.p99ErrorMs);
+      const result = trials[trials.length >> 1];
       peer ??= result;
-      const { p99ErrorMs, driftMs, missing, cores, peakMemoryBytes } = result;
+      const { p99ErrorMs, driftMs, cores, peakMemoryBytes } = result;
+      const missing = trials.reduce((sum, trial) => sum + trial.missing, 0);
       row(
         player,
         rate,
-        ms(p99ErrorMs),
+        trials.length > 1 ? `${ms(p99ErrorMs)} (${ms(trials.at(-1).p99ErrorMs)})` : ms(p99ErrorMs),
         times(peer.p99ErrorMs / p99ErrorMs),
         ms(driftMs),
         missing,
