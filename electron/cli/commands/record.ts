@@ -3,6 +3,7 @@ import { BACK_ENDS, DEFAULT_GROUP, DEFAULT_PORT, type RecorderStatus } from '../
 import { formatElapsed } from '../../../native-schema/recording/time.ts';
 import { countOf, formatBytes, formatCount } from '../../../native-schema/units.ts';
 import { startRecorder } from '../../engine/capture/recorder.ts';
+import { backEndFor } from '../../engine/net/listening/listener.ts';
 import { dedicateProcessTo } from '../../engine/threads/dedicated-process.ts';
 import { filterOption, forceOption, repeated } from '../options.ts';
 import { interrupted, notice, showStatus } from '../terminal.ts';
@@ -68,7 +69,7 @@ export function register(program: Command): void {
     .option('--socket-buffer <size>', 'the receive buffer to ask for (default: 32MiB)')
     .action(async (path, { interface: interfaces, ...options }) => {
       const signal = interrupted();
-      dedicateProcessTo('recording');
+      dedicateProcessTo(backEndFor(options));
       const recorder = await startRecorder({ path, interfaces, ...options }, announcer());
       if (signal.aborted) void recorder.stop();
       signal.addEventListener('abort', () => void recorder.stop());

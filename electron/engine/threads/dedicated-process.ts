@@ -1,6 +1,7 @@
 // Settings for a whole process. They cannot be undone, so they are for one that does nothing but record or replay.
 import { readdirSync } from 'node:fs';
 import { setFlagsFromString } from 'node:v8';
+import type { BackEnd } from '../../../native-schema/api/capture.ts';
 import { loadLibc } from '../net/libc.ts';
 import { giveWay } from './priority.ts';
 
@@ -14,16 +15,17 @@ function demoteOtherThreads(): void {
   }
 }
 
-/** Left alone, the C library keeps freed blocks of up to 32 MB for each thread. At full rate, capture cannot spare the time. */
+/** Left alone, the C library keeps freed blocks of up to 32 MB for each thread. */
 function giveLargeBlocksBack(): void {
   loadLibc()?.library.func('int mallopt(int, int)')(M_MMAP_THRESHOLD, LARGE_BLOCK_BYTES);
 }
 
-/** Call it before the work's own threads start. */
-export function dedicateProcessTo(work: 'recording' | 'replay'): void {
+/** Call it before the work's own threads start. Recording is named by its back end. */
+export function dedicateProcessTo(work: BackEnd | 'replay'): void {
   // Otherwise a thread that collects its young objects waits for helpers, which may have no core.
   setFlagsFromString('--no-parallel-scavenge');
-  if (process.platform !== 'linux') return;
+  // With recvmmsg, capture needs little of a core, and loses more by waiting for its code to be compiled.
+  if (process.platform !== 'linux' || work === 'recvmmsg') return;
   try {
     demoteOtherThreads();
     if (work === 'replay') giveLargeBlocksBack();

@@ -35,6 +35,10 @@ export function portableBackEnd(): BackEnd {
   return process.platform === 'win32' ? 'dgram-wildcard' : 'dgram';
 }
 
+export function backEndFor({ backEnd }: ListenOptions): BackEnd {
+  return backEnd ?? (loadLibc() ? 'recvmmsg' : portableBackEnd());
+}
+
 function readBufferBytes(text = USUAL_BUFFER): number {
   const bytes = parseSize(text);
   if (bytes >= BUFFER_BYTES.least && bytes <= BUFFER_BYTES.most) return bytes;
@@ -80,7 +84,7 @@ export class Listener {
   ) {
     this.request = readListenRequest(options, listInterfaces());
     this.description = describeRequest(this.request);
-    this.backEnd = options.backEnd ?? (loadLibc() ? 'recvmmsg' : portableBackEnd());
+    this.backEnd = backEndFor(options);
     this.clock = new CaptureClock(systemClocks(anchor));
     this.bits = new InterfaceBits(this.request.interfaceNames);
     this.#wantedBuffer = readBufferBytes(options.socketBuffer);
