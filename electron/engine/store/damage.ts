@@ -2,7 +2,6 @@ import { crc32 } from 'node:zlib';
 import { formatElapsed } from '../../../native-schema/recording/time.ts';
 import { countOf } from '../../../native-schema/units.ts';
 import { checkIn, type Task } from '../task.ts';
-import type { PackedBatch } from './packing.ts';
 import type { DamagedChunk, Recording } from './recording.ts';
 
 export function describeDamage({ datagrams, firstTime, lastTime, reason }: DamagedChunk): string {
@@ -14,20 +13,13 @@ export function describeDamage({ datagrams, firstTime, lastTime, reason }: Damag
 
 /** Reads every chunk, and leaves those that fail their checksums in `recording.damage`. */
 export async function verifyChunks(recording: Recording, task: Task = {}): Promise<void> {
-  const read = recording.database.prepare<[number], PackedBatch>('SELECT * FROM chunk_data WHERE first_datagram = ?');
-  const isSound = (firstDatagram: number): boolean => {
-    try {
-      const packed = read.get(firstDatagram);
-      return packed !== undefined && crc32(packed.data) === packed.checksum;
-    } catch {
-      return false;
-    }
-  };
   recording.startingState();
   const chunks = recording.chunks();
-  for (const [index, { firstDatagram }] of chunks.entries()) {
+  for (const [index, chunk] of chunks.entries()) {
+    const { firstDatagram } = chunk;
+    const packed = recording.packed(chunk);
     // The reader finds the reason, and reports it.
-    if (!isSound(firstDatagram)) recording.chunkHolding(firstDatagram);
+    if (!packed || crc32(packed.data) !== packed.checksum) recording.chunkHolding(firstDatagram);
     await checkIn(task, { fraction: index / chunks.length, datagrams: firstDatagram });
   }
 }

@@ -122,6 +122,15 @@ export class Recording implements Disposable {
     return read();
   }
 
+  /** A chunk as it is stored, or null if that cannot be read. `chunkHolding` finds the reason, and reports it. */
+  packed(chunk: Chunk): PackedBatch | null {
+    try {
+      return this.#readPacked(chunk) ?? null;
+    } catch {
+      return null;
+    }
+  }
+
   /** The datagrams from number `first` on that came before time `until`, a chunk at a time. */
   *batchesFrom(first: number, until = Infinity): Generator<StoredBatch> {
     for (let next = first, found; (found = this.chunkHolding(next));) {
@@ -172,14 +181,18 @@ export class Recording implements Disposable {
       .get(time);
   }
 
+  #readPacked({ firstDatagram }: Chunk): PackedBatch | undefined {
+    return this.database
+      .prepare<[number], PackedBatch>('SELECT * FROM chunk_data WHERE first_datagram = ?')
+      .get(firstDatagram);
+  }
+
   #load(chunk: Chunk): Batch {
     if (this.damage.get(chunk.firstDatagram)?.datagrams === chunk.datagrams) return EMPTY_BATCH;
     const cached = this.#cache?.get(chunk.firstDatagram);
     if (cached?.count === chunk.datagrams) return cached;
     try {
-      const packed = this.database
-        .prepare<[number], PackedBatch>('SELECT * FROM chunk_data WHERE first_datagram = ?')
-        .get(chunk.firstDatagram);
+      const packed = this.#readPacked(chunk);
       if (!packed) throw new Error('its data is missing');
       const batch = unpackBatch(packed);
       release(packed.data);

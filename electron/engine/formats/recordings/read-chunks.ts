@@ -14,15 +14,6 @@ function readHere(recording: Recording, { firstDatagram, datagrams }: Chunk): Ba
   return sliceBatch(found.batch, start, start + datagrams);
 }
 
-function readPacked({ database }: Recording, { firstDatagram }: Chunk): PackedBatch | null {
-  try {
-    const select = database.prepare<[number], PackedBatch>('SELECT * FROM chunk_data WHERE first_datagram = ?');
-    return select.get(firstDatagram) ?? null;
-  } catch {
-    return null;
-  }
-}
-
 /** A batch for each chunk, which is empty if that is damaged. A long list is unpacked ahead of the reader, in threads. */
 export async function* readChunks(recording: Recording, chunks: readonly Chunk[]): AsyncGenerator<Batch> {
   if (chunks.reduce((sum, { datagrams }) => sum + datagrams, 0) < FEWEST_DATAGRAMS_FOR_THREADS) {
@@ -30,7 +21,7 @@ export async function* readChunks(recording: Recording, chunks: readonly Chunk[]
     return;
   }
   const { inThreads } = await import('../../threads/jobs.ts');
-  const packed = chunks.values().map((chunk) => readPacked(recording, chunk));
+  const packed = chunks.values().map((chunk) => recording.packed(chunk));
   let index = 0;
   const unpacked = inThreads<PackedBatch | null, Batch | null>('formats/unpack', availableParallelism() - 1, packed);
   for await (const batch of unpacked) {

@@ -1,7 +1,6 @@
 import type { Annotations, Loss } from '../../../../native-schema/recording/annotations.ts';
 import { EMPTY_BATCH, sliceBatchByTime, type Batch } from '../../../../native-schema/recording/batch.ts';
 import type { TimeRange } from '../../../../native-schema/recording/time.ts';
-import { release } from '../../../../native-schema/release.ts';
 import { readAnnotations } from '../../store/annotations.ts';
 import type { Chunk, Recording } from '../../store/recording.ts';
 import { annotationsWithin } from '../slicing/time-range.ts';
@@ -43,7 +42,7 @@ export async function recordingSource(
     for await (const batch of readChunks(recording, chunks)) {
       chunksRead++;
       yield sliceBatchByTime(batch, range.from, range.until);
-      if (needs.keepsBatches === false) release(batch.bytes);
+      if (needs.keepsBatches === false) recording.letGo(batch);
     }
   }
   function annotations(): Annotations {
