@@ -41,6 +41,11 @@ export class Screen {
     return this.x(otherEnd) + nearestCopy(mapX - otherEnd, 0) / this.#resolution;
   }
 
+  /** The x and y of one end, and then of the other. */
+  line(from: readonly number[], to: readonly number[]): [number, number, number, number] {
+    return [this.x(from[0]), this.y(from[1]), this.xBeside(to[0], from[0]), this.y(to[1])];
+  }
+
   y(mapY: number): number {
     return (this.#centreY - mapY) / this.#resolution + this.height / 2;
   }

@@ -40,12 +40,7 @@ export function paintFireLines(frame: Frame, isCrowded: boolean): void {
     if (strength <= 0) continue;
     const [from, to] = [launchOf(scene, shot), aimOf(scene, shot)];
     if (!from || !to) continue;
-    const [fromX, fromY, toX, toY] = [
-      screen.x(from[0]),
-      screen.y(from[1]),
-      screen.xBeside(to[0], from[0]),
-      screen.y(to[1]),
-    ];
+    const [fromX, fromY, toX, toY] = screen.line(from, to);
     if (!screen.holds(fromX, fromY, Math.hypot(toX - fromX, toY - fromY))) continue;
     if (++drawn > MOST_DRAWN) return;
     const colour = brush.sides[SIDES.indexOf(shot.side ?? 'other')];

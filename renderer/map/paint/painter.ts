@@ -31,12 +31,7 @@ export interface Overlay {
 
 function paintMeasurement(frame: Frame, { from, to, text }: Measurement): void {
   const { context, brush, screen } = frame;
-  const [fromX, fromY, toX, toY] = [
-    screen.x(from[0]),
-    screen.y(from[1]),
-    screen.xBeside(to[0], from[0]),
-    screen.y(to[1]),
-  ];
+  const [fromX, fromY, toX, toY] = screen.line(from, to);
   setPen(frame, brush.colours.ruler, 1.75);
   strokeLine(frame, fromX, fromY, toX, toY);
   strokeCircle(frame, fromX, fromY, 2 * brush.unit);
