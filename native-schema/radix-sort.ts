@@ -3,7 +3,7 @@ export type KeyPart = (item: number) => number;
 
 /**
  * Orders small integers, such as indexes, by the parts of their keys, the most significant first. Ties keep their order.
- * For tens of thousands it is ten times as fast as `sort` with a comparison.
+ * For tens of thousands it is faster than `sort` with a comparison.
  */
 export function radixSort(items: ArrayLike<number>, ...parts: KeyPart[]): Uint32Array {
   const count = items.length;

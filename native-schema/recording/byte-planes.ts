@@ -1,6 +1,6 @@
 // A table of rows, each a whole number of 32-bit words, turned so that byte k of every row lies together in "plane" k.
 // Rows are turned four at a time; the last zero to three rows follow the planes as they are.
-// Here and in row-deltas.ts, `| 0` spares the compiled loop its tests for overflow, which took a third of its time.
+// Here and in row-deltas.ts, `| 0` spares the compiled loop its tests for overflow.
 
 /** Groups of four rows that are turned together, few enough to stay in the processor's cache. */
 const TILE_QUADS = 64;

@@ -42,7 +42,8 @@ export class Stripes implements ListeningSocket {
   constructor(libc: Libc, binding: Binding, setting: ReceiverSetting, mostStripes: number) {
     const { sockets } = this;
     try {
-      const granted = sockets[sockets.push(new NativeSocket(libc, setting)) - 1].bufferBytes;
+      sockets.push(new NativeSocket(libc, setting));
+      const granted = sockets[0].bufferBytes;
       const stripes = binding.exclusive ? 1 : Math.min(mostStripes, Math.ceil(AMPLE_BUFFER_BYTES / granted));
       while (sockets.length < stripes) sockets.push(new NativeSocket(libc, setting));
       if (stripes > 1) sockets.forEach((socket, stripe) => takeStripe(libc, socket, stripe, stripes));
