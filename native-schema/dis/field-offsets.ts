@@ -1,5 +1,6 @@
 // Where hot paths find the fields that they read without decoding, all taken from the table of layouts.
 import { fieldOffset, headerOffset, minimumLength, offsetIn, recordSize } from './codec/offsets.ts';
+import { ENTITY_TYPE_PARTS } from './ids.ts';
 import { emitterBeam, emitterSystem, trackJamTarget } from './layouts/emissions.ts';
 import { linearSegment } from './layouts/environment.ts';
 import { variableParameter } from './layouts/records.ts';
@@ -20,6 +21,7 @@ export const ENTITY = {
   force: fieldOffset('EntityState', 'forceId'),
   parameterCount: fieldOffset('EntityState', 'numberOfVariableParameters'),
   type: fieldOffset('EntityState', 'entityType'),
+  domain: fieldOffset('EntityState', 'entityType') + ENTITY_TYPE_PARTS.indexOf('domain'),
   velocity: fieldOffset('EntityState', 'linearVelocity'),
   location: fieldOffset('EntityState', 'location'),
   orientation: fieldOffset('EntityState', 'orientation'),

@@ -25,7 +25,7 @@ export interface Trait extends Omit<FilterField, 'compile' | 'alone'> {
   readonly compile: (comparison: Comparison, scope: Scope) => ValueTest;
 }
 
-const FORCE: Place = { paths: ['forceId'], offset: fieldOffset('EntityState', 'forceId'), size: 1 };
+const FORCE: Place = { paths: ['forceId'], offset: ENTITY.force, size: 1 };
 const TYPE: Place = { paths: ['entityType'], offset: ENTITY.type, size: ENTITY_TYPE_LENGTH };
 /** An aggregate's kind and category mean something else, but its domain and country do not. */
 const ANY_TYPE: Place = { ...TYPE, paths: ['entityType', 'aggregateType'] };

@@ -14,22 +14,13 @@ import {
 } from '../../native-schema/dis/dead-reckoning.ts';
 import { readMotion } from '../../native-schema/dis/entity-motion.ts';
 import { ENTITY, EXERCISE, SUBJECT } from '../../native-schema/dis/field-offsets.ts';
-import {
-  ENTITY_TYPE_PARTS,
-  formatId,
-  parseId,
-  readEntityType,
-  readId,
-  readMarking,
-} from '../../native-schema/dis/ids.ts';
+import { formatId, parseId, readEntityType, readId, readMarking } from '../../native-schema/dis/ids.ts';
 import { magnitude, vector } from '../../native-schema/dis/rotation.ts';
 import { viewOf } from '../../native-schema/recording/batch.ts';
 import { SECOND } from '../../native-schema/recording/time.ts';
 import { readAggregateMarking, readAggregateMotion } from './aggregates.ts';
 import { project } from './projection.ts';
 import { aggregateCode, symbolCode } from './symbol-codes.ts';
-
-const DOMAIN = ENTITY.type + ENTITY_TYPE_PARTS.indexOf('domain');
 
 const motion = createMotion();
 const location = vector();
@@ -73,7 +64,7 @@ export class Scene {
           this.#view.getUint32(index * STATE_LENGTH + ENTITY.appearance),
           this.#byte(index, ENTITY.type),
         );
-      domains[index] = this.#byte(index, DOMAIN);
+      domains[index] = this.#byte(index, ENTITY.domain);
     }
     this.#traits = { sides, damages, domains };
   }

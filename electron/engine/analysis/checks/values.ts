@@ -40,7 +40,6 @@ interface Checked {
 }
 
 const checkedByType = new Array<Checked | undefined>(256).fill(undefined);
-const ENTITY_DOMAIN = ENTITY.type + 1;
 const location = vector();
 
 function checkedIn(type: number): Checked {
@@ -70,7 +69,7 @@ export function isPlausible(place: Vector, highest = HIGHEST_IN_SPACE): boolean 
 
 function ceilingOf({ cursor: { type, bytes, offset } }: Inspected): number {
   if (type !== PduType.EntityState || bytes[offset + ENTITY.type] !== EntityKind.platform) return HIGHEST_IN_SPACE;
-  const domain = bytes[offset + ENTITY_DOMAIN];
+  const domain = bytes[offset + ENTITY.domain];
   if (domain === Domain.air) return HIGHEST_IN_AIR;
   return domain === Domain.land || domain === Domain.surface || domain === Domain.subsurface
     ? HIGHEST_ON_SURFACE

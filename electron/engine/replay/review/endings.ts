@@ -1,10 +1,9 @@
 // Turns the last PDU heard of something into one that says that it has gone.
 import { AppearanceBit, MINEFIELD_DEACTIVATED, OBJECT_DEACTIVATED } from '../../../../native-schema/dis/appearance.ts';
-import { minimumLength, offsetIn, recordSize } from '../../../../native-schema/dis/codec/offsets.ts';
+import { minimumLength } from '../../../../native-schema/dis/codec/offsets.ts';
 import { readNumber, writeValue, type PduSpan } from '../../../../native-schema/dis/codec/primitives.ts';
 import { FieldWalker } from '../../../../native-schema/dis/codec/walk.ts';
-import { DAMAGE_RECORD_COUNT, EMISSION, LENGTH, TYPE } from '../../../../native-schema/dis/field-offsets.ts';
-import { emitterSystem } from '../../../../native-schema/dis/layouts/emissions.ts';
+import { DAMAGE_RECORD_COUNT, EMISSION, EMITTER, LENGTH, TYPE } from '../../../../native-schema/dis/field-offsets.ts';
 import { PduType } from '../../../../native-schema/dis/pdu-types.ts';
 import { isVersion7 } from './restating.ts';
 
@@ -37,9 +36,9 @@ const ENDINGS: Partial<Record<number, Ending>> = {
 
 /** Before DIS 7 a beam has no status: an emitter goes off by listing none. */
 function withoutBeams({ view, offset }: PduSpan): number {
-  const length = EMISSION.systems + recordSize(emitterSystem);
-  view.setUint8(offset + EMISSION.systems + offsetIn(emitterSystem, 'numberOfBeams'), 0);
-  view.setUint8(offset + EMISSION.systems + offsetIn(emitterSystem, 'systemDataLength'), recordSize(emitterSystem) / 4);
+  const length = EMISSION.systems + EMITTER.beams;
+  view.setUint8(offset + EMISSION.systems + EMITTER.beamCount, 0);
+  view.setUint8(offset + EMISSION.systems + EMITTER.words, EMITTER.beams / 4);
   view.setUint16(offset + LENGTH, length);
   return length;
 }

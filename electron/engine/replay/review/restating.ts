@@ -1,15 +1,13 @@
 // Turns the last PDU heard of something into one that says where it is now.
-import { fieldOffset, recordSize } from '../../../../native-schema/dis/codec/offsets.ts';
+import { fieldOffset } from '../../../../native-schema/dis/codec/offsets.ts';
 import type { PduSpan } from '../../../../native-schema/dis/codec/primitives.ts';
 import { createMotion, extrapolate, isDeadReckoned } from '../../../../native-schema/dis/dead-reckoning.ts';
 import { readMotion, writeMotion } from '../../../../native-schema/dis/entity-motion.ts';
 import { ENTITY, PARAMETER, PDU_STATUS, TYPE } from '../../../../native-schema/dis/field-offsets.ts';
-import { variableParameter } from '../../../../native-schema/dis/layouts/records.ts';
 import { hasStatusBit, StatusBit } from '../../../../native-schema/dis/pdu-status.ts';
 import { PduType } from '../../../../native-schema/dis/pdu-types.ts';
 
 const LOCAL_ORIENTATION = fieldOffset('EntityState', 'deadReckoning.parametersType');
-const PARAMETER_LENGTH = recordSize(variableParameter);
 const ARTICULATED_PART = 0;
 const METRIC_MASK = 31;
 const LAST_RATE_METRIC = 16;
@@ -25,15 +23,15 @@ const motion = createMotion();
 function advanceParts({ bytes, view, offset, length }: PduSpan, seconds: number): void {
   const first = offset + ENTITY.parameters;
   const end = Math.min(
-    first + bytes[offset + ENTITY.parameterCount] * PARAMETER_LENGTH,
-    offset + length - PARAMETER_LENGTH + 1,
+    first + bytes[offset + ENTITY.parameterCount] * PARAMETER.length,
+    offset + length - PARAMETER.length + 1,
   );
-  for (let rate = first; rate < end; rate += PARAMETER_LENGTH) {
+  for (let rate = first; rate < end; rate += PARAMETER.length) {
     const type = view.getUint32(rate + PARAMETER.type);
     const metric = type & METRIC_MASK;
     if (bytes[rate] !== ARTICULATED_PART || metric % 2 === 1 || metric === 0 || metric > LAST_RATE_METRIC) continue;
     const change = seconds * view.getFloat32(rate + PARAMETER.value);
-    for (let part = first; part < end && Number.isFinite(change); part += PARAMETER_LENGTH) {
+    for (let part = first; part < end && Number.isFinite(change); part += PARAMETER.length) {
       if (bytes[part] !== ARTICULATED_PART || view.getUint32(part + PARAMETER.type) !== type - 1) continue;
       view.setFloat32(part + PARAMETER.value, view.getFloat32(part + PARAMETER.value) + change);
     }
